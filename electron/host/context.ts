@@ -1,0 +1,61 @@
+import type { z } from 'zod';
+import type { Pushes, PushName } from '../../shared/api/contract';
+import type { CallSpec, OutputOfSpec } from '../../shared/api/define';
+import type { Job, JobProgress } from '../../shared/model/job';
+import type { Store } from '../store/store';
+import type { Machine } from '../support/machine';
+
+/** What a handler is given. Each lane has its own, with its own connection to the store. */
+export interface HostContext {
+  store: Store;
+  machine: Machine;
+  jobs: JobRunner;
+  publish<Name extends PushName>(name: Name, payload: Pushes[Name]): void;
+  /** This lane's one instance of a service, started on first use and closed with the lane. */
+  service<Instance extends Service>(start: (context: HostContext) => Instance): Instance;
+}
+
+/**
+ * State that outlives a call. The default export of a `services/*.service.ts` file is a `start`
+ * function, which the app (but no command) runs in the write lane at launch.
+ */
+export interface Service {
+  /** Called when any thread or process has committed to the store. */
+  onStoreChanged?(): void;
+  /** Called with the number of pages connected to this host, whenever it changes. */
+  onViewersChanged?(count: number): void;
+  close(): void | Promise<void>;
+}
+
+export type HandlersFor<Calls extends Record<string, CallSpec>, Context = HostContext> = {
+  [Name in keyof Calls]: (
+    input: z.output<Calls[Name]['input']>,
+    context: Context,
+  ) => OutputOfSpec<Calls[Name]> | Promise<OutputOfSpec<Calls[Name]>>;
+};
+
+export interface JobContext {
+  store: Store;
+  machine: Machine;
+  /** Aborts on cancel, which a job can only notice if it yields to the event loop now and then. */
+  signal: AbortSignal;
+  report(progress: JobProgress): void;
+}
+
+/** The default export of a `jobs/*.job.ts` file. Input and result cross threads, so are plain data. */
+export interface JobDefinition<Input, Result> {
+  kind: string;
+  run(input: Input, context: JobContext): Promise<Result>;
+}
+
+export interface JobRunner {
+  start<Input, Result>(
+    definition: JobDefinition<Input, Result>,
+    input: Input,
+    options: { label: string; background?: boolean },
+  ): Job<Result>;
+  /** Resolves when the job has ended, however it ended. */
+  settled<Result>(job: Job<Result>): Promise<Job<Result>>;
+  list(): Job[];
+  cancel(id: string): void;
+}

@@ -1,0 +1,29 @@
+import type { hostCalls } from '../../../shared/api/contract';
+import type { HandlersFor } from '../context';
+import { engineHandlers } from './engine';
+import { jobHandlers } from './job';
+import { libraryHandlers } from './library';
+import { liveHandlers } from './live';
+import { lossHandlers } from './loss';
+import { memoryHandlers } from './memory';
+import { modelsHandlers } from './models';
+import { replayHandlers } from './replay';
+import { searchHandlers } from './search';
+import { sessionHandlers } from './session';
+import { shareHandlers } from './share';
+import { treeHandlers } from './tree';
+
+export const handlers: HandlersFor<typeof hostCalls> = {
+  ...libraryHandlers,
+  ...sessionHandlers,
+  ...jobHandlers,
+  ...replayHandlers,
+  ...treeHandlers,
+  ...lossHandlers,
+  ...engineHandlers,
+  ...modelsHandlers,
+  ...memoryHandlers,
+  ...searchHandlers,
+  ...shareHandlers,
+  ...liveHandlers,
+};

@@ -1,0 +1,4 @@
+import type { lossCalls } from '../../../shared/api/calls/loss';
+import type { HandlersFor } from '../context';
+
+export const lossHandlers: HandlersFor<typeof lossCalls> = {};

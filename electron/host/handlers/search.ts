@@ -1,0 +1,4 @@
+import type { searchCalls } from '../../../shared/api/calls/search';
+import type { HandlersFor } from '../context';
+
+export const searchHandlers: HandlersFor<typeof searchCalls> = {};

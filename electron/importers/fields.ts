@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { asNumber } from '../support/json';
+
+/** Later times are taken for damage; the timeline stores seconds in 32 bits. */
+const LAST_SANE_TIME_MS = Date.UTC(2100, 0, 1);
+/** No log is from 1973, so a smaller number is in seconds. */
+const FIRST_TIME_IN_MS = 1e11;
+const ISO_WITHOUT_ZONE = /^\d{4}-\d\d-\d\d[T ][\d:.]+$/;
+
+/** Epoch milliseconds from an ISO string (UTC unless it says otherwise), or epoch seconds or milliseconds. */
+export function asTime(value: unknown): number | null {
+  let time = Number.NaN;
+  if (typeof value === 'number') time = value < FIRST_TIME_IN_MS ? value * 1000 : value;
+  else if (typeof value === 'string') {
+    time = Date.parse(!value.endsWith('Z') && ISO_WITHOUT_ZONE.test(value) ? `${value}Z` : value);
+  }
+  return time > 0 && time < LAST_SANE_TIME_MS ? Math.round(time) : null;
+}
+
+/** A token count: a whole number that is not negative, also where it was saved as a string. */
+export function asCount(value: unknown): number | null {
+  const count = asNumber(typeof value === 'string' && value.trim() !== '' ? Number(value) : value);
+  return count !== undefined && count >= 0 ? Math.round(count) : null;
+}
+
+/** An id for a log that has none. Key order and spacing in the file do not change it. */
+export function contentId(prefix: string, content: unknown): string {
+  const canonical = JSON.stringify(content, (_, value: unknown) =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+  return `${prefix}-${createHash('sha256')
+    .update(canonical ?? '')
+    .digest('hex')
+    .slice(0, 16)}`;
+}

@@ -1,0 +1,61 @@
+import type { SessionWriter, SourceRecord } from '../store/drafts';
+import type { JsonObject } from '../support/json';
+import type { Machine } from '../support/machine';
+
+/**
+ * One log format: the default export of `formats/<name>/importer.ts`.
+ *
+ * A file is read as a series of records: each line of JSON Lines, each element of a document that
+ * is an array, or else the document itself. An import can stop after any record and go on in
+ * another process, so all that an importer keeps between records is in `State` (small, plain JSON)
+ * or behind `SessionWriter.remember`.
+ */
+export interface Importer<State = unknown> {
+  /** The `format` of its sessions, such as `claude-code`. */
+  format: string;
+  /** The agent's name, for people. */
+  agent: string;
+  /** Tried only when no other importer knows the file, because its shape is so common. */
+  lastResort?: boolean;
+  /** Is this our format? Judged from the first few dozen records. */
+  detect(records: unknown[]): boolean;
+  initialState(): State;
+  read(record: SourceRecord, context: ImportContext<State>): void;
+  /** Other files that belong to this one, such as its subagents' logs. */
+  companions?(path: string, state: State): string[];
+  /** Where the agent keeps its logs. They need not exist. */
+  usualPaths?(machine: Machine): string[];
+  /** For a format that is a database or a folder rather than a JSON file. */
+  extractor?: Extractor;
+}
+
+export interface ImportContext<State> {
+  /** Change it in place. */
+  readonly state: State;
+  /** The first records of the file: those that `detect` saw. Empty when an import goes on. */
+  readonly head: unknown[];
+  /**
+   * The writer of the session with this id, made on first use. The first is the file's own. The id
+   * must follow from the log's content, and stay the same as the log grows.
+   */
+  session(id: string, as?: { format: string; agent: string }): SessionWriter;
+  /** The elements of the array at `path` inside a record, each with its own line and bytes. */
+  elements(record: SourceRecord, ...path: (string | number)[]): SourceRecord[];
+  /** The value at `path` inside a record, with its own line and bytes. */
+  part(record: SourceRecord, ...path: (string | number)[]): SourceRecord | null;
+  /** Names the current record's line, unless told another place. */
+  warn(message: string, place?: { file?: string; line: number | null }): void;
+  /** Warns once for each type in a file. */
+  unknownType(type: unknown): void;
+}
+
+/**
+ * Turns a database or folder into JSON records, which are stored as its log and then go through
+ * `read` like any file's. It only ever appends: later calls yield what has changed since.
+ */
+export interface Extractor {
+  /** Judged by content, quickly, and without throwing. */
+  claims(path: string): boolean;
+  /** `cursor` starts empty. Change it in place before each yield, to cover the record yielded. */
+  changes(path: string, cursor: JsonObject): Iterable<JsonObject>;
+}

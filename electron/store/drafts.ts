@@ -1,0 +1,79 @@
+import type { CompactionFacts } from '../../shared/model/compaction';
+import type { BlockTraits, Role } from '../../shared/model/content';
+import type { EventData } from '../../shared/model/events';
+import type { SessionDetails } from '../../shared/model/session';
+import type { ModelCall, Step } from '../../shared/model/step';
+import type { EpochReason, WindowEntry } from '../../shared/model/window';
+
+/** A JSON value, and where its bytes lie in the stored copy of its log. */
+export interface SourceRecord<Value = unknown> {
+  value: Value;
+  line: number;
+  offset: number;
+  length: number;
+}
+
+/** A string, or an object or array that reads as compact JSON. */
+export type TextPiece = string | object;
+
+export interface BlockDraft extends BlockTraits {
+  /**
+   * The text is these pieces with a line break between them. Pass values as they stand in the
+   * record, not joined or trimmed: a long piece found there is stored as a pointer, not a copy.
+   */
+  pieces: TextPiece[];
+  /** Overrides the estimate, for a writer that brings its own token counter. */
+  tokens?: number;
+  /** A call or result that the format's counting rules leave out. */
+  uncounted?: boolean;
+}
+
+export interface MessageDraft {
+  role: Role;
+  /** Null for a message that comes from no file. */
+  record: SourceRecord | null;
+  time: number | null;
+  blocks: BlockDraft[];
+  /** False if the message never reached the model. */
+  sent?: boolean;
+  childId?: string;
+}
+
+export interface CompactionDraft extends CompactionFacts {
+  record: SourceRecord | null;
+  time: number | null;
+  /** The summary (`unreadable` if encrypted), and anything else new that it puts in the window. */
+  blocks: BlockDraft[];
+  /** The whole window afterwards. The compaction's own step is the writer's `steps`. */
+  window: WindowEntry[];
+}
+
+/** How importers, the engine and the simulator all write a session. */
+export interface SessionWriter {
+  /** How many steps there are, and so the number of the next one. */
+  readonly steps: number;
+  /** Sets the details that are given. Without a title, the first prompt serves as one. */
+  describe(details: { [Key in keyof SessionDetails]?: SessionDetails[Key] | undefined }): void;
+  /** Returns the new step. Tool calls and results are counted from its blocks. */
+  addMessage(draft: MessageDraft): number;
+  addCompaction(draft: CompactionDraft): number;
+  /** Adds to a message or compaction that is spread over several records. */
+  addBlocks(step: number, record: SourceRecord | null, blocks: BlockDraft[]): void;
+  /** Sets the usage of the call that produced `step`. A context of zero is unknown, and ignored. */
+  recordCall(step: number, call: ModelCall): void;
+  /** For a log that tells a step's nature only later: changes blocks of kind `from` to kind `to`. */
+  relabel(step: number, from: BlockTraits['kind'], to: BlockTraits['kind']): void;
+  /** What counts as a prompt or a response differs by format, so each writer says so. */
+  count(what: 'userPrompts' | 'assistantResponses'): void;
+  /** Everything so far was replayed from the parent session; its own part starts at `line`. */
+  endInheritedPart(line: number | null): void;
+  /** The next step follows `window`, and not the step before it. */
+  continueFrom(window: WindowEntry[], reason: Exclude<EpochReason, 'compaction'>): void;
+  addEvent<Data extends EventData>(data: Data, at: { time: number | null; line?: number | null }): void;
+  /** The window after `step` (empty for -1), or else the one that the next step will follow. */
+  window(step?: number): WindowEntry[];
+  readStep(step: number): Step;
+  /** Stores a number under one of the log's own ids. It survives a restart. */
+  remember(key: string, value: number): void;
+  recall(key: string): number | undefined;
+}

@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Each `name.worker.ts` under a folder is its own entry, `name.worker.js`. */
+export function workerEntries(folder) {
+  const files = readdirSync(join(root, folder), { recursive: true }).filter((f) => f.endsWith('.worker.ts'));
+  return Object.fromEntries(files.map((file) => [basename(file, '.ts'), join(folder, file)]));
+}
+
+/** Bundles code for Node. Entries and chunks share one folder, so any of them can find a worker. */
+export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = true }) {
+  const extension = format === 'cjs' ? 'cjs' : 'js';
+  return build({
+    configFile: false,
+    root,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      target: 'node20',
+      outDir,
+      emptyOutDir,
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, join(root, file)])),
+        external: ['electron'],
+        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunk-[name]-[hash].${extension}` },
+      },
+    },
+  });
+}

@@ -1,0 +1,3 @@
+export const engineCalls = {};
+
+export type EnginePushes = Record<never, never>;

@@ -1,0 +1,3 @@
+export const liveCalls = {};
+
+export type LivePushes = Record<never, never>;

@@ -1,0 +1,3 @@
+export const lossCalls = {};
+
+export type LossPushes = Record<never, never>;

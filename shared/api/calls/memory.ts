@@ -1,0 +1,3 @@
+export const memoryCalls = {};
+
+export type MemoryPushes = Record<never, never>;

@@ -1,0 +1,3 @@
+export const modelsCalls = {};
+
+export type ModelsPushes = Record<never, never>;

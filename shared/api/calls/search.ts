@@ -1,0 +1,3 @@
+export const searchCalls = {};
+
+export type SearchPushes = Record<never, never>;

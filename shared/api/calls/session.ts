@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { Compaction } from '../../model/compaction';
+import type { BlockInfo, BlockKind } from '../../model/content';
+import type { ImportWarning, Session } from '../../model/session';
+import type { Step } from '../../model/step';
+import type { ContextSize, Timeline } from '../../model/timeline';
+import type { EpochReason, WindowEntry } from '../../model/window';
+import { declareCall, sessionId, stepNumber } from '../define';
+
+export interface SessionOverview {
+  session: Session;
+  compactions: Compaction[];
+  /** Where the window changed other than by a compaction. */
+  turns: { step: number; reason: EpochReason }[];
+  parent: Session | null;
+  children: Session[];
+  warnings: ImportWarning[];
+}
+
+/** `text` is the start of a block; the block is longer where `length` says so. Tokens are calibrated. */
+export interface BlockPreview extends BlockInfo {
+  text: string;
+}
+
+export type StepPreview = Step<BlockPreview>;
+
+/** One block of a window, named briefly. */
+export interface BlockSummary {
+  step: number;
+  block: number;
+  line: number | null;
+  kind: BlockKind;
+  tool: string | null;
+  /** One short line: for a tool result, the call that it answers. */
+  label: string;
+  tokens: number;
+}
+
+export interface WindowView {
+  step: number;
+  line: number | null;
+  /** Only what the model was sent. */
+  entries: WindowEntry[];
+  size: ContextSize;
+  /** The latest call since the window was last cut, and the step that it produced. */
+  recorded: { tokens: number; step: number } | null;
+  largest: BlockSummary[];
+}
+
+export interface WindowChange {
+  count: number;
+  tokens: number;
+  /** The largest of them, in window order. */
+  blocks: BlockSummary[];
+}
+
+export interface WindowDiff {
+  from: { step: number; size: ContextSize };
+  to: { step: number; size: ContextSize };
+  added: WindowChange;
+  removed: WindowChange;
+  pruned: WindowChange;
+  unchanged: { count: number; tokens: number };
+}
+
+export interface TextSlice {
+  text: string;
+  /** Length of the whole text. */
+  length: number;
+}
+
+export interface RawRecord {
+  line: number | null;
+  bytes: number;
+  /** The record as the log has it, cut short where `truncated` says so. */
+  text: string;
+  truncated: boolean;
+}
+
+export const MAX_STEPS_PER_PAGE = 500;
+export const MAX_TEXT_SLICE = 1_000_000;
+
+const atStep = { id: sessionId, step: stepNumber };
+
+export const sessionCalls = {
+  'session.overview': declareCall('read', { id: sessionId }).returns<SessionOverview>(),
+  /** At most `maxBuckets` buckets (and over a quarter as many) that cover both steps. */
+  'session.timeline': declareCall('read', {
+    id: sessionId,
+    fromStep: stepNumber,
+    toStep: stepNumber,
+    maxBuckets: z.number().int().min(1).max(16_384),
+  }).returns<Timeline>(),
+  /** For each time, the last step at or before it (0 if none is). */
+  'session.stepsAtTimes': declareCall('read', {
+    id: sessionId,
+    times: z.array(z.number()).max(16),
+  }).returns<number[]>(),
+  'session.steps': declareCall('read', {
+    id: sessionId,
+    fromStep: stepNumber,
+    count: z.number().int().min(1).max(MAX_STEPS_PER_PAGE),
+  }).returns<StepPreview[]>(),
+  'session.window': declareCall('read', atStep).returns<WindowView>(),
+  'session.windowDiff': declareCall('read', {
+    id: sessionId,
+    fromStep: stepNumber,
+    toStep: stepNumber,
+  }).returns<WindowDiff>(),
+  'session.text': declareCall('read', {
+    ...atStep,
+    block: z.number().int().min(0),
+    offset: z.number().int().min(0).default(0),
+    length: z.number().int().min(1).max(MAX_TEXT_SLICE).default(100_000),
+  }).returns<TextSlice>(),
+  'session.raw': declareCall('read', atStep).returns<RawRecord[]>(),
+};

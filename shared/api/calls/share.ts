@@ -1,0 +1,3 @@
+export const shareCalls = {};
+
+export type SharePushes = Record<never, never>;

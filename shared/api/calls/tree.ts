@@ -1,0 +1,3 @@
+export const treeCalls = {};
+
+export type TreePushes = Record<never, never>;

@@ -1,0 +1,61 @@
+import type { z } from 'zod';
+import type { Reply } from '../model/errors';
+import { type EnginePushes, engineCalls } from './calls/engine';
+import { type HostPushes, jobCalls, shellCalls } from './calls/host';
+import { libraryCalls } from './calls/library';
+import { type LivePushes, liveCalls } from './calls/live';
+import { type LossPushes, lossCalls } from './calls/loss';
+import { type MemoryPushes, memoryCalls } from './calls/memory';
+import { type ModelsPushes, modelsCalls } from './calls/models';
+import { type ReplayPushes, replayCalls } from './calls/replay';
+import { type SearchPushes, searchCalls } from './calls/search';
+import { sessionCalls } from './calls/session';
+import { type SharePushes, shareCalls } from './calls/share';
+import { type TreePushes, treeCalls } from './calls/tree';
+import type { OutputOfSpec } from './define';
+
+/** The calls that the host's handlers answer. */
+export const hostCalls = {
+  ...libraryCalls,
+  ...sessionCalls,
+  ...jobCalls,
+  ...replayCalls,
+  ...treeCalls,
+  ...lossCalls,
+  ...engineCalls,
+  ...modelsCalls,
+  ...memoryCalls,
+  ...searchCalls,
+  ...shareCalls,
+  ...liveCalls,
+};
+
+export const calls = { ...hostCalls, ...shellCalls };
+
+export type Pushes = HostPushes &
+  ReplayPushes &
+  TreePushes &
+  LossPushes &
+  EnginePushes &
+  ModelsPushes &
+  MemoryPushes &
+  SearchPushes &
+  SharePushes &
+  LivePushes;
+
+export type CallName = keyof typeof calls;
+export type HostCallName = keyof typeof hostCalls;
+export type InputOf<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+export type OutputOf<Name extends CallName> = OutputOfSpec<(typeof calls)[Name]>;
+
+export type PushName = keyof Pushes;
+export type Push = { [Name in PushName]: { name: Name; payload: Pushes[Name] } }[PushName];
+
+/** All that a page can reach. The preload exposes one; in a browser, HTTP stands behind it. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<Reply<OutputOf<Name>>>;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (push: Push) => void): () => void;
+  /** The path of a dropped `File`; null in a browser, which has to upload it. */
+  pathOf(file: object): string | null;
+}

@@ -1,0 +1,47 @@
+import type { WindowEntry } from './window';
+
+export type CompactionKind = 'summary' | 'micro';
+export type CompactionTrigger = 'auto' | 'manual' | 'idle' | 'overflow';
+
+/**
+ * - `readable`: the compaction's step holds its text
+ * - `encrypted`: the model has a summary that we cannot read
+ * - `missing`: there should be one, and the log lacks it
+ * - `none`: this kind of compaction writes none
+ */
+export type SummaryState = 'readable' | 'encrypted' | 'missing' | 'none';
+
+/** What the log, or our engine, states about a compaction. */
+export interface CompactionFacts {
+  kind: CompactionKind;
+  /** Null where the format does not log it. */
+  trigger: CompactionTrigger | null;
+  /** The agent's own figure. It need not be a context size. */
+  recordedTokensBefore: number | null;
+  /** The agent's own figure for the whole context afterwards, unlogged overhead included. */
+  recordedTokensAfter?: number;
+  recordedTokensSaved?: number;
+  /** The format has no compaction record, and we deduced this one. */
+  inferred?: boolean;
+  /** The summarizer failed, and a stand-in wrote the summary. */
+  fallback?: boolean;
+  /** Set for a compaction that writes no summary although it is not `micro`, such as truncation. */
+  summaryless?: boolean;
+  /** Our engine's strategy. */
+  strategy?: string;
+}
+
+export interface Compaction extends CompactionFacts {
+  step: number;
+  line: number | null;
+  time: number | null;
+  summaryState: SummaryState;
+  /** The contexts of the calls on either side. */
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+}
+
+export interface CompactionWindows {
+  before: WindowEntry[];
+  after: WindowEntry[];
+}

@@ -1,0 +1,30 @@
+import type { Block, BlockInfo, Role } from './content';
+
+/** Usage that the agent recorded for one model call. */
+export interface ModelCall {
+  /** The input side, cached tokens included. Always above zero: zero usage means unknown. */
+  contextTokens: number;
+  cachedTokens: number | null;
+  outputTokens: number | null;
+  model: string | null;
+}
+
+/** One message or one compaction, numbered from 0 in file order over all branches. */
+export interface Step<B extends BlockInfo = Block> {
+  step: number;
+  type: Role | 'compaction';
+  /** The first source line, from 1; null for a step that no file holds. */
+  line: number | null;
+  /** Epoch milliseconds. */
+  time: number | null;
+  /** A compaction's blocks are its summary, and whatever else it put into the window. */
+  blocks: B[];
+  /** False for a message that is in the log but never reached the model. */
+  sent: boolean;
+  /** The call that produced this response. */
+  call: ModelCall | null;
+  /** The subagent session that this step started or reports on. */
+  childId: string | null;
+}
+
+export type StepInfo = Step<BlockInfo>;

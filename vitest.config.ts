@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{shared,electron,renderer,bench,scripts}/**/*.test.{ts,tsx}'],
+    // Tests that start processes share the cores with all the others.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
