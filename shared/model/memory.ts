@@ -1,0 +1,100 @@
+import type { SessionEvent } from './events';
+
+/** `memory` holds the agent's own notes, and `user` the user's profile. */
+export const NOTE_TARGETS = ['memory', 'user'] as const;
+export type NoteTarget = (typeof NOTE_TARGETS)[number];
+export type NoteAction = 'add' | 'replace' | 'remove';
+
+export const NOTE_LIMIT_CHARS: Record<NoteTarget, number> = { memory: 2200, user: 1375 };
+export const NOTE_FILES: Record<NoteTarget, string> = { memory: 'MEMORY.md', user: 'USER.md' };
+
+/** A flush is by `model` or by `rules`; `agent` is a live agent calling the tool itself. */
+export type NoteAuthor = 'model' | 'rules' | 'agent' | 'person' | 'import';
+export type NoteRefusalReason = 'over-limit' | 'no-match' | 'ambiguous' | 'malformed';
+export type FlushTrigger = 'compaction' | 'request' | 'session-end';
+
+export interface NoteWritten {
+  type: 'memory-write';
+  action: NoteAction;
+  target: NoteTarget;
+  /** The entry as saved; null for a removal. */
+  content: string | null;
+  /** The entry that was replaced or removed. */
+  previous: string | null;
+  author: NoteAuthor;
+  usedChars: number;
+  limitChars: number;
+}
+
+export interface NoteRefused {
+  type: 'memory-refused';
+  /** Null where a malformed call did not say. */
+  action: NoteAction | null;
+  target: NoteTarget | null;
+  content: string | null;
+  author: NoteAuthor;
+  reason: NoteRefusalReason;
+  message: string;
+}
+
+export interface NotesFlushed {
+  type: 'memory-flush';
+  trigger: FlushTrigger;
+  method: 'model' | 'rules';
+  written: number;
+  refused: number;
+  /** Entries that the flush asked for and the notes already held. */
+  alreadySaved: string[];
+  /** How many of the oldest messages did not fit the flush model's context. */
+  trimmedMessages: number;
+  /** Why the flush failed; null if it did not. */
+  error: string | null;
+}
+
+/** An agent's own notes file as an importer found it. Shown, and never merged into our lists. */
+export interface NotesSnapshot {
+  type: 'memory-snapshot';
+  target: NoteTarget;
+  /** The file that was read. */
+  path: string;
+  /** See `parseNotes`. */
+  entries: string[];
+  /** The agent's own limit, where it is known. */
+  limitChars: number | null;
+}
+
+export type MemoryEvent = NoteWritten | NoteRefused | NotesFlushed;
+export const MEMORY_EVENT_TYPES = ['memory-write', 'memory-refused', 'memory-flush'] as const;
+
+const ENTRY_SEPARATOR = '\n§\n';
+
+/** The entries of a `MEMORY.md` or `USER.md`, which a line holding only `§` parts. */
+export function parseNotes(text: string): string[] {
+  return text
+    .replaceAll('\r\n', '\n')
+    .split(/^[ \t\uFEFF]*§[ \t]*$/m)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+export function renderNotes(entries: readonly string[]): string {
+  return entries.join(ENTRY_SEPARATOR);
+}
+
+/** What a list costs against its limit: the code points of its file, separators included. */
+export function noteChars(entries: readonly string[]): number {
+  return Array.from(renderNotes(entries)).length;
+}
+
+/** The entries that a session's events had saved by `step`, and had not since replaced or removed. */
+export function savedNotes(events: Iterable<SessionEvent<MemoryEvent>>, step = Infinity): string[] {
+  const saved = new Set<string>();
+  for (const event of events) {
+    if (event.step > step) continue;
+    if (event.type === 'memory-flush') for (const entry of event.alreadySaved) saved.add(entry);
+    if (event.type !== 'memory-write') continue;
+    if (event.previous !== null) saved.delete(event.previous);
+    if (event.content !== null) saved.add(event.content);
+  }
+  return [...saved];
+}
