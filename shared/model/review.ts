@@ -1,0 +1,59 @@
+import type { CompactionTrigger } from './compaction';
+import type { StrategyName } from './compaction-settings';
+import type { ReviewDecision } from './guards';
+import type { WindowEntry } from './window';
+
+/** A compaction that waits for a person. Token figures are calibrated estimates. */
+export interface Proposal {
+  /** Rises when it is regenerated. A decision names the version that it is about. */
+  version: number;
+  trigger: CompactionTrigger;
+  strategy: StrategyName;
+  /** Without the pinned facts, which are added at the commit. Null for a strategy that writes none. */
+  summary: string | null;
+  /** `extractive`, `supplied`, or a model's name. */
+  author: string | null;
+  fallback: boolean;
+  window: WindowEntry[];
+  /** The window afterwards, without the summary. */
+  kept: WindowEntry[];
+  /** The first step of the recent tail, and every step at which the tail could begin. */
+  tailFrom: number | null;
+  tailChoices: number[];
+  tokensBefore: number;
+  /** What stays, unlogged overhead included. */
+  keptTokens: number;
+  /** What goes: the summary has to be smaller. */
+  removedTokens: number;
+  summaryBudgetTokens: number;
+  targetTokens: number;
+  /** Calibrated tokens for each counted one. */
+  scale: number;
+  /** Why the last attempt to regenerate it failed. */
+  error: string | null;
+}
+
+export type Verdict =
+  | { action: 'accept' }
+  | { action: 'edit'; summary: string }
+  | { action: 'reject' }
+  | { action: 'regenerate'; note?: string | undefined; tailFrom?: number | undefined };
+
+export interface Review {
+  id: string;
+  sessionId: string;
+  /** The lock holder that waits for the verdict. */
+  holder: string;
+  /** A person started it on a fork, so it waits for them however long they take. */
+  attended: boolean;
+  openedAt: number;
+  /** The last edit, or else when it was proposed. */
+  touchedAt: number;
+  proposal: Proposal;
+  /** The half-edited summary. */
+  draft: string | null;
+  /** Given, and not yet acted on by the holder. */
+  verdict: Verdict | null;
+  /** Null while it is open. */
+  closed: { decision: ReviewDecision; message: string } | null;
+}
