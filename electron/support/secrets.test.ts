@@ -3,7 +3,7 @@ import { findSecrets, maskSecrets, maskSecretsIn } from './secrets';
 
 // Put together here, so that no scanner takes this file for a leak.
 const github = `ghp_${'a1B2'.repeat(9)}`;
-const aws = 'Ab3/'.repeat(9) + 'Zz9x';
+const aws = `${'Ab3/'.repeat(9)}Zz9x`;
 const pem = `-----BEGIN RSA PRIVATE KEY-----\nMII${'Ab3d'.repeat(60)}\n-----END RSA PRIVATE KEY-----`;
 
 describe('maskSecrets', () => {

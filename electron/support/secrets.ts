@@ -103,7 +103,7 @@ let reports: (Report & { kind: string })[] = [];
  * for every text for ever. The comment filter is left out, since a log must not turn masking off.
  */
 const scanners = presetRules
-  .filter((rule) => rule.meta.type === 'scanner')
+  .filter((rule) => rule.meta.id !== `${RULE_PREFIX}filter-comments`)
   .map((rule) => {
     const kind = rule.meta.id.replace(RULE_PREFIX, '');
     const context = {
