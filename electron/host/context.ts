@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Pushes, PushName } from '../../shared/api/contract';
+import type { HostCallName, InputOf, OutputOf, Push, Pushes, PushName } from '../../shared/api/contract';
 import type { CallSpec, OutputOfSpec } from '../../shared/api/define';
 import type { Job, JobProgress } from '../../shared/model/job';
 import type { Store } from '../store/store';
@@ -8,7 +8,9 @@ import type { Machine } from '../support/machine';
 /** What a handler is given. Each lane has its own, with its own connection to the store. */
 export interface HostContext {
   store: Store;
+  /** Its `env` also holds the API keys that the desktop app keeps, so read a key at the time of use. */
   machine: Machine;
+  /** Only the write lane can start jobs. */
   jobs: JobRunner;
   publish<Name extends PushName>(name: Name, payload: Pushes[Name]): void;
   /** This lane's one instance of a service, started on first use and closed with the lane. */
@@ -42,7 +44,7 @@ export interface JobContext {
   report(progress: JobProgress): void;
 }
 
-/** The default export of a `jobs/*.job.ts` file. Input and result cross threads, so are plain data. */
+/** The default export of a `jobs/<kind>.job.ts` file. Input and result cross threads, so are plain data. */
 export interface JobDefinition<Input, Result> {
   kind: string;
   run(input: Input, context: JobContext): Promise<Result>;
@@ -59,3 +61,12 @@ export interface JobRunner {
   list(): Job[];
   cancel(id: string): void;
 }
+
+/** A typed call to the host. Throws a `MemscopeError`. */
+export type HostCall = <Name extends HostCallName>(
+  name: Name,
+  input: InputOf<Name>,
+) => Promise<OutputOf<Name>>;
+
+/** Returns the function that ends the subscription. */
+export type Subscribe = (listener: (push: Push) => void) => () => void;

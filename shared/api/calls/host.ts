@@ -8,6 +8,25 @@ export interface DoorInfo {
   storeFolder: string;
 }
 
+/** The API keys that the desktop app keeps encrypted. No call ever returns a key. */
+export interface KeptKeys {
+  canKeep: boolean;
+  /** Why keys cannot be kept here, and what to do instead. */
+  whyNot: string | null;
+  variables: string[];
+}
+
+/** The loopback server, which agents call. The browser door is that server, so there it is always on. */
+export interface AgentServerState {
+  on: boolean;
+  url: string | null;
+}
+
+/** A key goes by the name of the environment variable that it stands in for. */
+const keyVariable = z
+  .string()
+  .regex(/^[A-Z][A-Z0-9_]{0,100}_(KEY|TOKEN)$/, 'expected a name in capitals that ends in _KEY or _TOKEN');
+
 export const jobCalls = {
   /** Running jobs, and the latest finished ones. */
   'jobs.list': declareCall('write', {}).returns<Job[]>(),
@@ -22,6 +41,21 @@ export const shellCalls = {
   'shell.openLink': declareCall('shell', { url: z.string().max(8192) }).returns<void>(),
   /** The import of the paths that the app was started with. Answered once, so a reload stays put. */
   'shell.takeLaunchJob': declareCall('shell', {}).returns<{ jobId: string } | null>(),
+  /** A native notification; a click raises the window and goes to `hash`. The browser door refuses. */
+  'shell.notify': declareCall('shell', {
+    title: z.string().max(200),
+    body: z.string().max(2000),
+    hash: z.string().startsWith('#').max(4096).optional(),
+  }).returns<void>(),
+  'shell.keys': declareCall('shell', {}).returns<KeptKeys>(),
+  /** From then on, handlers and new jobs find the key in `machine.env`. The browser door refuses. */
+  'shell.setKey': declareCall('shell', {
+    variable: keyVariable,
+    key: z.string().trim().min(1).max(8192),
+  }).returns<KeptKeys>(),
+  'shell.clearKey': declareCall('shell', { variable: keyVariable }).returns<KeptKeys>(),
+  'shell.agentServer': declareCall('shell', {}).returns<AgentServerState>(),
+  'shell.setAgentServer': declareCall('shell', { on: z.boolean() }).returns<AgentServerState>(),
 };
 
 export type MenuCommand = 'open-files' | 'open-folder' | 'go-library' | 'command-palette';
@@ -33,4 +67,5 @@ export interface HostPushes {
   /** A second launch, or the system, handed us paths: show what this job imports. */
   'shell.reveal': { jobId: string };
   'shell.menu': { command: MenuCommand };
+  'shell.agentServerChanged': AgentServerState;
 }

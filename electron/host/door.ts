@@ -1,0 +1,31 @@
+import type { shellCalls } from '../../shared/api/calls/host';
+import { calls, type HostCallName } from '../../shared/api/contract';
+import type { Reply } from '../../shared/model/errors';
+import type { HandlersFor } from './context';
+import { callNamed, dispatch } from './dispatch';
+import type { Host } from './host';
+import { replyOf } from './reply';
+
+export type ShellHandlers = HandlersFor<typeof shellCalls, void>;
+
+/** Answers whatever a page sent, and never rejects. */
+export type Door = (name: unknown, input: unknown) => Promise<Reply>;
+
+export function createDoor(host: Pick<Host, 'call'>, shellHandlers: ShellHandlers): Door {
+  return (sentName, input) =>
+    replyOf(() => {
+      const name = callNamed(sentName);
+      if (calls[name].lane === 'shell') return dispatch(shellHandlers, name, input, undefined);
+      return host.call(name as HostCallName, input as never);
+    });
+}
+
+/** A function that gives the value once, and null from then on. */
+export function once<Value>(value: Value | null): () => Value | null {
+  let left = value;
+  return () => {
+    const taken = left;
+    left = null;
+    return taken;
+  };
+}

@@ -1,0 +1,114 @@
+import { calls, type OutputOf, type Push } from '../../shared/api/contract';
+import { type Failure, MemscopeError, type Reply, unwrap } from '../../shared/model/errors';
+import type { Job } from '../../shared/model/job';
+import type { Machine } from '../support/machine';
+import { workerPath } from '../support/workers';
+import type { HostCall, Subscribe } from './context';
+import { callNamed } from './dispatch';
+import { LaneThread } from './threads/lane-thread';
+import type { Surroundings, ThreadLane } from './threads/protocol';
+
+export interface HostOptions {
+  storeFolder: string;
+  machine: Machine;
+  /** The built lane worker, where it does not lie beside this code. */
+  laneFile?: string;
+}
+
+/** Answers the contract's calls, each in the thread of its lane. Both doors stand in front of one of these. */
+export class Host {
+  readonly storeFolder: string;
+  readonly #machine: Machine;
+  readonly #lanes: Record<ThreadLane, LaneThread>;
+  readonly #listeners = new Set<(push: Push) => void>();
+  readonly #runningJobs = new Map<string, Job>();
+  #keys: Record<string, string> = {};
+  #viewers = 0;
+
+  constructor({ storeFolder, machine, laneFile = workerPath('lane') }: HostOptions) {
+    this.storeFolder = storeFolder;
+    this.#machine = machine;
+    const start = (lane: ThreadLane): LaneThread =>
+      new LaneThread({
+        file: laneFile,
+        setup: () => ({ lane, storeFolder, ...this.#surroundings() }),
+        onPush: (push) => this.publish(push),
+        onCrash: (failure) => this.#onCrash(lane, failure),
+      });
+    this.#lanes = { write: start('write'), read: start('read'), analysis: start('analysis') };
+  }
+
+  /** Opens the store and starts the services. After a failure it can be called again. */
+  async open(): Promise<void> {
+    // One after the other, so that a single lane creates or migrates the store.
+    unwrap(await this.#lanes.write.request({ type: 'open' }));
+    unwrap(await this.#lanes.read.request({ type: 'open' }));
+  }
+
+  readonly call: HostCall = async (name, input) => {
+    const { lane } = calls[callNamed(name)];
+    if (lane === 'shell') throw new MemscopeError('not-found', `The call "${name}" is not answered here.`);
+    const reply = await this.#lanes[lane].request({ type: 'call', name, input });
+    return unwrap(reply as Reply<OutputOf<typeof name>>);
+  };
+
+  readonly subscribe: Subscribe = (listener) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  /** Subscribes for a page. Services rest while there is none. */
+  addViewer(listener: (push: Push) => void): () => void {
+    const unsubscribe = this.subscribe(listener);
+    this.#countViewers(1);
+    return () => {
+      if (!this.#listeners.has(listener)) return;
+      unsubscribe();
+      this.#countViewers(-1);
+    };
+  }
+
+  publish(push: Push): void {
+    if (push.name === 'store.changed') {
+      for (const lane of Object.values(this.#lanes)) lane.notify({ type: 'store-changed' });
+    } else if (push.name === 'job.updated') {
+      if (push.payload.state === 'running') this.#runningJobs.set(push.payload.id, push.payload);
+      else this.#runningJobs.delete(push.payload.id);
+    }
+    for (const listener of [...this.#listeners]) listener(push);
+  }
+
+  /** Lays API keys, by the name of their variable, over the environment that handlers and jobs see. */
+  setKeys(keys: Record<string, string>): void {
+    this.#keys = keys;
+    this.#shareSurroundings();
+    this.publish({ name: 'store.changed', payload: {} });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#lanes.read.close(), this.#lanes.analysis.close(), this.#lanes.write.close()]);
+  }
+
+  #countViewers(change: number): void {
+    this.#viewers += change;
+    this.#shareSurroundings();
+  }
+
+  #surroundings(): Surroundings {
+    const env = { ...this.#machine.env, ...this.#keys };
+    return { machine: { ...this.#machine, env }, viewers: this.#viewers };
+  }
+
+  #shareSurroundings(): void {
+    const surroundings = this.#surroundings();
+    for (const lane of Object.values(this.#lanes)) lane.notify({ type: 'surroundings', ...surroundings });
+  }
+
+  /** The write lane's jobs end with it, and can no longer say so themselves. */
+  #onCrash(lane: ThreadLane, error: Failure): void {
+    if (lane !== 'write') return;
+    for (const job of [...this.#runningJobs.values()]) {
+      this.publish({ name: 'job.updated', payload: { ...job, state: 'failed', error } });
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import { type Failure, MemscopeError, type Reply } from '../../shared/model/errors';
+import { toFailure } from '../store/failures';
+
+export function failureOf(error: unknown): Failure {
+  const failure = toFailure(error);
+  // The stack does not travel with the message, and a bug report needs it.
+  if (failure.kind === 'internal' && !(error instanceof MemscopeError)) console.error(error);
+  return failure;
+}
+
+/** Never rejects: what goes wrong becomes data, which can cross to another thread or a page. */
+export async function replyOf<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: failureOf(error) };
+  }
+}

@@ -1,0 +1,94 @@
+import { Worker } from 'node:worker_threads';
+import type { Push } from '../../../shared/api/contract';
+import type { Failure, Reply } from '../../../shared/model/errors';
+import { crashFailure, type FromLane, type LaneNotice, type LaneRequest, type LaneSetup } from './protocol';
+
+export interface LaneOptions {
+  file: string;
+  /** Asked at every start, so that a restarted lane learns how things stand now. */
+  setup(): LaneSetup;
+  onPush(push: Push): void;
+  onCrash(failure: Failure): void;
+}
+
+const FIRST_RESTART_MS = 100;
+const SLOWEST_RESTART_MS = 30_000;
+const CLOSE_GRACE_MS = 7000;
+const CLOSED: Failure = { kind: 'disconnected', message: 'Memscope is closing.' };
+
+/** One lane's thread, as the host sees it. A crash fails the calls in flight; then a new thread takes over. */
+export class LaneThread {
+  readonly #options: LaneOptions;
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  #worker: Worker | undefined;
+  #nextId = 0;
+  #restartMs = FIRST_RESTART_MS;
+  #restart: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(options: LaneOptions) {
+    this.#options = options;
+    this.#start();
+  }
+
+  request(request: LaneRequest): Promise<Reply> {
+    return this.#isClosed ? Promise.resolve({ ok: false, error: CLOSED }) : this.#send(request);
+  }
+
+  notify(notice: LaneNotice): void {
+    if (!this.#isClosed) this.#worker?.postMessage(notice);
+  }
+
+  async close(): Promise<void> {
+    const worker = this.#isClosed ? undefined : this.#worker;
+    this.#isClosed = true;
+    clearTimeout(this.#restart);
+    if (!worker) return;
+    const timer = setTimeout(() => void worker.terminate(), CLOSE_GRACE_MS);
+    await this.#send({ type: 'close' });
+    clearTimeout(timer);
+    await worker.terminate();
+  }
+
+  #send(request: LaneRequest): Promise<Reply> {
+    const id = this.#nextId++;
+    return new Promise((resolve) => {
+      (this.#worker ?? this.#start()).postMessage({ ...request, id });
+      this.#waiting.set(id, resolve);
+    });
+  }
+
+  #start(): Worker {
+    const worker = new Worker(this.#options.file, { workerData: this.#options.setup() });
+    const startedAt = performance.now();
+    let cause: unknown;
+    worker.on('message', (message: FromLane) => {
+      if (message.type === 'push') return this.#options.onPush(message.push);
+      this.#waiting.get(message.id)?.(message.reply);
+      this.#waiting.delete(message.id);
+    });
+    worker.on('error', (error) => {
+      console.error(error);
+      cause = error;
+    });
+    worker.on('exit', (code) => {
+      if (performance.now() - startedAt > SLOWEST_RESTART_MS) this.#restartMs = FIRST_RESTART_MS;
+      this.#onExit(cause ?? `exit code ${code}`);
+    });
+    this.#worker = worker;
+    return worker;
+  }
+
+  #onExit(cause: unknown): void {
+    const error = this.#isClosed ? CLOSED : crashFailure(cause);
+    this.#worker = undefined;
+    for (const resolve of this.#waiting.values()) resolve({ ok: false, error });
+    this.#waiting.clear();
+    if (this.#isClosed) return;
+    this.#options.onCrash(error);
+    // A call starts a thread at once. Without one, a lane that keeps crashing is tried ever more slowly.
+    clearTimeout(this.#restart);
+    this.#restart = setTimeout(() => void this.request({ type: 'open' }), this.#restartMs);
+    this.#restartMs = Math.min(this.#restartMs * 2, SLOWEST_RESTART_MS);
+  }
+}

@@ -1,0 +1,102 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import type { Push } from '../../../shared/api/contract';
+import { MemscopeError, type Reply, unwrap } from '../../../shared/model/errors';
+import { Store } from '../../store/store';
+import { workerPath } from '../../support/workers';
+import type { HostContext, JobDefinition, Service } from '../context';
+import { dispatch } from '../dispatch';
+import { handlers } from '../handlers';
+import { createJobRunner, type JobExecutor } from '../job-runner';
+import { createContext, type OwnedContext } from '../owned-context';
+import { replyOf } from '../reply';
+import { runJobInThread } from './job-thread';
+import type { FromLane, LaneNotice, LaneRequest, LaneSetup, ToLane } from './protocol';
+
+const STORE_POLL_MS = 80;
+
+const port = parentPort as MessagePort;
+const setup = workerData as LaneSetup;
+const { lane, storeFolder, machine } = setup;
+const launchServices = import.meta.glob<(context: HostContext) => Service>('../services/*.service.ts', {
+  import: 'default',
+  eager: true,
+});
+
+let context: OwnedContext | undefined;
+let storeWatch: NodeJS.Timeout | undefined;
+let isClosing = false;
+
+const send = (message: FromLane): void => port.postMessage(message);
+const publish: HostContext['publish'] = (name, payload) =>
+  send({ type: 'push', push: { name, payload } as Push });
+
+const execute: JobExecutor = <Input, Result>(
+  { kind }: JobDefinition<Input, Result>,
+  input: Input,
+  controls: Parameters<JobExecutor>[2],
+) =>
+  replyOf(async () => {
+    if (lane !== 'write')
+      throw new MemscopeError('internal', `The ${lane} lane cannot start the job "${kind}".`);
+    if (isClosing) throw new MemscopeError('cancelled', 'Memscope is closing.');
+    return unwrap(
+      await runJobInThread(workerPath('job'), { kind, input, storeFolder, machine }, controls),
+    ) as Result;
+  });
+
+/** Tried again by every request until it works, so a store that has been put right needs no restart. */
+function openContext(): OwnedContext {
+  if (context) return context;
+  const store = Store.open(storeFolder);
+  const jobs = createJobRunner(execute, (job) => publish('job.updated', job));
+  const opened = createContext({ store, machine, jobs, publish });
+  context = opened;
+  opened.viewersChanged(setup.viewers);
+  if (lane === 'read') storeWatch = watchStore(store);
+  if (lane === 'write') {
+    for (const start of Object.values(launchServices)) void replyOf(() => opened.service(start));
+  }
+  return opened;
+}
+
+/** `data_version` moves with every other connection's commits, and the read lane makes none itself. */
+function watchStore(store: Store): NodeJS.Timeout {
+  let seen = store.dataVersion();
+  return setInterval(() => {
+    try {
+      const version = store.dataVersion();
+      if (version !== seen) publish('store.changed', {});
+      seen = version;
+    } catch {
+      // A store that cannot be read is reported by the next call, which has somebody to tell.
+    }
+  }, STORE_POLL_MS);
+}
+
+async function answer(request: LaneRequest): Promise<unknown> {
+  if (request.type === 'call') return dispatch(handlers, request.name, request.input, openContext());
+  if (request.type === 'open') return void openContext();
+  isClosing = true;
+  clearInterval(storeWatch);
+  await context?.close();
+  return context?.store.close();
+}
+
+function notice(message: LaneNotice): void {
+  if (message.type === 'store-changed') {
+    context?.storeChanged();
+    return;
+  }
+  machine.env = message.machine.env;
+  setup.viewers = message.viewers;
+  context?.viewersChanged(message.viewers);
+}
+
+port.on('message', async (message: ToLane) => {
+  if (!('id' in message)) return notice(message);
+  const reply = (value: Reply): void => send({ type: 'reply', id: message.id, reply: value });
+  const answered = await replyOf(() => answer(message));
+  // A value that cannot be copied to another thread fails its own call, and not the lane.
+  const sent = await replyOf(() => reply(answered));
+  if (!sent.ok) reply(sent);
+});
