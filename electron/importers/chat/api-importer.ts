@@ -1,0 +1,113 @@
+import type { SessionWriter, SourceRecord } from '../../store/drafts';
+import { contentId } from '../fields';
+import type { ImportContext, Importer } from '../importer';
+import { type Dialect, dialectOf } from './dialect';
+import { type Exchange, type Found, readExchange } from './exchange';
+import { apiMessages } from './message';
+import { addRequest, continueAfter, extendDigest, rememberHistory } from './series';
+import { addTurn, type Turn, toTurns } from './turns';
+
+interface ApiState {
+  id: string | null;
+  /** Of the history up to the last step. */
+  digest: string;
+  /** The step that the model's next item joins. */
+  openStep: number | null;
+}
+
+type Context = ImportContext<ApiState>;
+
+/** The three APIs share one reader, since real logs mix their spellings. Only the name differs. */
+export function apiImporter(format: Dialect, agent: string): Importer<ApiState> {
+  return {
+    format,
+    agent,
+    lastResort: true,
+    detect: (records) => dialectOf(records) === format,
+    initialState: () => ({ id: null, digest: '', openStep: null }),
+    read(record, context) {
+      const { state } = context;
+      state.id ??= contentId('chat', opening(context.head));
+      const writer = context.session(state.id);
+      const exchange = readExchange(Array.isArray(record.value) ? { messages: record.value } : record.value);
+      if (exchange) addExchange(writer, record, exchange, context);
+      else
+        addLoose(
+          writer,
+          toTurns([record], (type) => context.unknownType(type)),
+          state,
+        );
+    },
+  };
+}
+
+/** Up to the first answer: runs of one task share all before it, and the rest may still grow. */
+function opening(head: unknown[]): unknown[] {
+  const messages: unknown[] = [];
+  for (const record of head) {
+    const exchange = readExchange(record);
+    const found = exchange && [...exchange.request, exchange.answer].flatMap((it) => it?.values ?? []);
+    for (const value of found ?? [record].flat()) {
+      const role = apiMessages(value)?.[0]?.role;
+      if (role) messages.push(value);
+      if (role === 'assistant') return [...messages, exchange?.responseId];
+    }
+  }
+  return messages;
+}
+
+function addLoose(writer: SessionWriter, turns: Turn[], state: ApiState, time: number | null = null): void {
+  for (const turn of turns) {
+    if (turn.open && state.openStep !== null) {
+      for (const { record, blocks } of turn.parts) writer.addBlocks(state.openStep, record, blocks);
+      continue;
+    }
+    const step = addTurn(writer, turn, time);
+    state.openStep = turn.open ? step : null;
+    state.digest = extendDigest(state.digest, turn);
+    rememberHistory(writer, state.digest, step);
+  }
+}
+
+function addExchange(
+  writer: SessionWriter,
+  record: SourceRecord,
+  exchange: Exchange,
+  context: Context,
+): void {
+  const { state } = context;
+  const { time, call } = exchange;
+  const turnsIn = (places: Found[]): Turn[] =>
+    toTurns(
+      places.flatMap((found) => recordsOf(found, record, context)),
+      (type) => context.unknownType(type),
+    );
+  const turns = turnsIn(exchange.request);
+  const previous = exchange.previousId ? writer.recall(`response:${exchange.previousId}`) : undefined;
+  state.openStep = null;
+  if (previous !== undefined) {
+    continueAfter(writer, previous);
+    const added = turns.filter((turn) => turn.role !== 'system');
+    addLoose(writer, added, state, time);
+  } else if (turns.length > 0) {
+    state.digest = addRequest(writer, { turns, record, time });
+  }
+  const answer = turnsIn(exchange.answer ? [exchange.answer] : []);
+  state.openStep = null;
+  addLoose(writer, answer, state, time);
+  state.openStep = null;
+  writer.describe({ model: call.model ?? undefined });
+  if ([...turns, ...answer].at(-1)?.role !== 'assistant') return;
+  writer.recordCall(writer.steps - 1, call);
+  if (exchange.responseId) writer.remember(`response:${exchange.responseId}`, writer.steps - 1);
+}
+
+/** Gives each message its own place in the file, unless it was logged inside a string. */
+function recordsOf({ path, values, isList }: Found, record: SourceRecord, context: Context): SourceRecord[] {
+  const inside = Array.isArray(record.value) ? [] : path;
+  const places = isList ? context.elements(record, ...inside) : [context.part(record, ...inside)];
+  return values.map((value, index) => {
+    const place = places[index] ?? record;
+    return { ...place, value };
+  });
+}

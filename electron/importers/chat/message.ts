@@ -1,0 +1,52 @@
+import type { BlockDraft } from '../../store/drafts';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../support/json';
+import { anthropicBlocks, contentParts } from '../anthropic-content';
+import { type Message, splitResults, textBlocks } from '../messages';
+import { argumentPieces, responseItem, speakerOf } from '../openai-items';
+
+/** A message or item of any of the three APIs, as the steps that it makes. Null if it is none. */
+export function apiMessages(value: unknown): Message[] | null {
+  if (!isObject(value)) return null;
+  if (value.role === undefined) {
+    const item = responseItem(value);
+    return item && [item];
+  }
+  if (value.role === 'tool' || value.role === 'function')
+    return [{ role: 'tool', blocks: [toolResult(value)] }];
+  const speaker = speakerOf(value.role);
+  if (!speaker) return null;
+  const [role, kind] = speaker;
+  const content = value.content || value.content_parts || value.refusal;
+  const blocks = [
+    ...textBlocks('thinking', asString(value.reasoning_content) ?? asString(value.reasoning)),
+    ...anthropicBlocks(isObject(content) ? [content] : content, kind).filter(hasSubstance),
+    ...chatToolCalls(value),
+  ];
+  return splitResults({ role, blocks });
+}
+
+export function chatToolCalls(message: JsonObject): BlockDraft[] {
+  const calls = [...asArray(message.tool_calls), message.function_call].filter(isObject);
+  return calls.map((call) => {
+    const target = asObject(call.function ?? call.custom ?? call);
+    return {
+      kind: 'tool-call',
+      tool: asString(target.name),
+      callId: asString(call.id),
+      pieces: argumentPieces(target.arguments ?? target.input ?? target.args),
+    };
+  });
+}
+
+function toolResult(message: JsonObject): BlockDraft {
+  return {
+    kind: 'tool-result',
+    tool: asString(message.name),
+    callId: asString(message.tool_call_id),
+    ...contentParts(message.content),
+  };
+}
+
+function hasSubstance({ kind, pieces, unreadable }: BlockDraft): boolean {
+  return kind === 'tool-result' || unreadable === true || pieces.some((piece) => piece !== '');
+}

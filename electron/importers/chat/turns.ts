@@ -1,0 +1,47 @@
+import type { Role } from '../../../shared/model/content';
+import type { BlockDraft, SessionWriter, SourceRecord } from '../../store/drafts';
+import { asObject } from '../../support/json';
+import { asTime } from '../fields';
+import { addCounted } from '../messages';
+import { apiMessages } from './message';
+
+/** What becomes one step. The Responses API spreads an answer over several items. */
+export interface Turn {
+  role: Role;
+  time: number | null;
+  parts: { record: SourceRecord; blocks: BlockDraft[] }[];
+  /** More of the model's items may join it. */
+  open: boolean;
+}
+
+export function blocksOf(turn: Turn): BlockDraft[] {
+  return turn.parts.flatMap((part) => part.blocks);
+}
+
+export function toTurns(records: SourceRecord[], unknownType: (type: unknown) => void): Turn[] {
+  const turns: Turn[] = [];
+  for (const record of records) {
+    const fields = asObject(record.value);
+    const messages = apiMessages(record.value);
+    if (!messages) unknownType(fields.role ?? fields.type);
+    for (const { role, blocks } of messages ?? []) {
+      const open = role === 'assistant' && fields.type !== undefined && !('stop_reason' in fields);
+      const last = turns.at(-1);
+      if (open && last?.open) last.parts.push({ record, blocks });
+      else turns.push({ role, time: asTime(fields.timestamp), parts: [{ record, blocks }], open });
+    }
+  }
+  return turns;
+}
+
+export function addTurn(writer: SessionWriter, turn: Turn, time: number | null): number {
+  const [first, ...rest] = turn.parts;
+  const step = addCounted(writer, {
+    role: turn.role,
+    record: first?.record ?? null,
+    time: turn.time ?? time,
+    blocks: first?.blocks ?? [],
+  });
+  for (const { record, blocks } of rest) writer.addBlocks(step, record, blocks);
+  return step;
+}

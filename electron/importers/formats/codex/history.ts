@@ -1,0 +1,79 @@
+import { toEntries, type WindowEntry, windowItems } from '../../../../shared/model/window';
+import type { BlockDraft } from '../../../store/drafts';
+import { asObject, asString, type JsonObject } from '../../../support/json';
+import { heldBlocks, matchWindow, type Placed, placeInCompaction } from '../../match-window';
+import { draftText, textBlocks } from '../../messages';
+import { responseItem } from '../../openai-items';
+import { looksInjected } from './items';
+import type { Reading } from './state';
+
+/** How much of the user's latest messages a local compaction keeps. */
+const KEPT_PROMPT_TOKENS = 20_000;
+
+export function addCompaction(reading: Reading, payload: JsonObject): void {
+  const { state, writer, record, time } = reading;
+  const summary = asString(payload.message) ?? '';
+  const placed = Array.isArray(payload.replacement_history)
+    ? matchWindow(writer, copiedBlocks(payload.replacement_history, summary)).placed
+    : recentPrompts(reading);
+  if (!placed.some(({ draft, source }) => draft.kind === 'summary' && !source)) {
+    placed.push(...textBlocks('summary', summary).map((draft) => ({ draft, source: null, pruned: false })));
+  }
+  const { blocks, window } = placeInCompaction(writer, placed);
+  const instructions: WindowEntry[] =
+    state.instructions === null ? [] : [{ from: state.instructions, to: state.instructions }];
+  writer.addCompaction({
+    kind: 'summary',
+    trigger: null,
+    recordedTokensBefore: null,
+    record,
+    time,
+    blocks,
+    window: [...instructions, ...window],
+  });
+  state.response = null;
+  state.unconfirmed = null;
+}
+
+function copiedBlocks(items: unknown[], summary: string): BlockDraft[] {
+  const blocks = items.flatMap((item) => responseItem(asObject(item))?.blocks ?? []);
+  // The model gets a local summary as a user message, in some versions inside a template.
+  const summaryBlock = summary
+    ? blocks.findLast((block) => block.kind === 'prompt' && draftText(block).includes(summary))
+    : undefined;
+  return blocks.map((block) => {
+    if (block === summaryBlock) return { ...block, kind: 'summary' };
+    return block.kind === 'prompt' && looksInjected(block) ? { ...block, kind: 'injected' } : block;
+  });
+}
+
+/** What Codex rebuilds when a compaction has no `replacement_history`. */
+function recentPrompts({ writer }: Reading): Placed[] {
+  const kept: Placed[] = [];
+  let tokens = 0;
+  for (const source of heldBlocks(writer).reverse()) {
+    if (source.content.kind !== 'prompt') continue;
+    if (tokens >= KEPT_PROMPT_TOKENS) break;
+    tokens += source.content.tokens;
+    kept.push({ draft: { kind: 'prompt', pieces: [] }, source, pruned: false });
+  }
+  return kept.reverse();
+}
+
+/** Withdraws the last turns, each from its prompt on. They stay in the file, and so stay steps. */
+export function rollBack({ state, writer }: Reading, turns: number): void {
+  const items = [...windowItems(writer.window())];
+  let end = items.length;
+  let left = turns;
+  for (let index = items.length - 1; index >= 0 && left > 0; index--) {
+    const item = items[index];
+    if (item && writer.readStep(item.step).blocks[item.block ?? 0]?.kind === 'prompt') {
+      end = index;
+      left--;
+    }
+  }
+  if (end === items.length) return;
+  writer.continueFrom(toEntries(items.slice(0, end)), 'rewind');
+  state.response = null;
+  state.unconfirmed = null;
+}

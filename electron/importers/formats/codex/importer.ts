@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import { asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { contentParts } from '../../anthropic-content';
+import { asCount, asTime, contentId } from '../../fields';
+import type { ImportContext, Importer } from '../../importer';
+import { textBlocks } from '../../messages';
+import { responseItem } from '../../openai-items';
+import { addCompaction, rollBack } from './history';
+import { addItem, confirmPrompt } from './items';
+import { followFork, parentOf } from './lineage';
+import { type CodexState, initialState, type Reading } from './state';
+import { readLimit, readTokenCount, readUsageRecord } from './usage';
+
+type Context = ImportContext<CodexState>;
+
+const OWN_TYPES = new Set<unknown>([
+  'session_meta',
+  'response_item',
+  'event_msg',
+  'turn_context',
+  'compacted',
+]);
+const BOOKKEEPING = new Set<unknown>(['world_state', 'inter_agent_communication_metadata']);
+const UNSENT_ITEMS = new Set<unknown>(['ghost_snapshot', 'compaction_trigger', 'other']);
+
+const codex: Importer<CodexState> = {
+  format: 'codex',
+  agent: 'Codex',
+  detect: (records) =>
+    isBareHeader(records[0]) ||
+    records.some((record) => isObject(record) && OWN_TYPES.has(record.type) && isObject(record.payload)),
+  initialState,
+  read(record, context) {
+    const { state } = context;
+    const fields = asObject(record.value);
+    const isFirst = state.id === null;
+    if (isFirst) state.bare = isBareHeader(fields);
+    state.id ??= sessionId(context.head);
+    const reading = { state, writer: context.session(state.id), record, time: asTime(fields.timestamp) };
+    if (isFirst && state.bare) readHeader(reading, fields, fields.instructions);
+    else if (isObject(fields.payload) || !state.bare) readWrapped(reading, fields, context);
+    else if (fields.record_type === undefined) readItem(reading, fields, context);
+  },
+  usualPaths({ home, env }) {
+    const root = env.CODEX_HOME || join(home, '.codex');
+    return [join(root, 'sessions'), join(root, 'archived_sessions')];
+  },
+};
+
+export default codex;
+
+function isBareHeader(record: unknown): boolean {
+  return (
+    isObject(record) &&
+    typeof record.id === 'string' &&
+    typeof record.timestamp === 'string' &&
+    'instructions' in record &&
+    !('input' in record || 'output' in record)
+  );
+}
+
+function sessionId(head: unknown[]): string {
+  const meta = head.map(asObject).find((record) => record.type === 'session_meta');
+  const header = isBareHeader(head[0]) ? head[0] : meta?.payload;
+  return asString(asObject(header).id) || contentId('codex', head[0]);
+}
+
+function readWrapped(reading: Reading, fields: JsonObject, context: Context): void {
+  const payload = asObject(fields.payload);
+  followFork(reading, payload.turn_id);
+  switch (fields.type) {
+    case 'session_meta':
+      readMeta(reading, payload, context);
+      break;
+    case 'turn_context':
+      reading.state.model = asString(payload.model) ?? reading.state.model;
+      reading.writer.describe({ model: asString(payload.model) });
+      break;
+    case 'response_item':
+      readItem(reading, payload, context);
+      break;
+    case 'inter_agent_communication':
+      readItem(reading, { type: 'agent_message', content: payload.content }, context);
+      break;
+    case 'compacted':
+      addCompaction(reading, payload);
+      break;
+    case 'token_usage_record':
+      readUsageRecord(reading, payload);
+      break;
+    case 'event_msg':
+      readEvent(reading, payload);
+      break;
+    default:
+      if (!BOOKKEEPING.has(fields.type)) context.unknownType(fields.type);
+  }
+}
+
+function readMeta(reading: Reading, meta: JsonObject, context: Context): void {
+  const { state, writer, time } = reading;
+  if (typeof meta.id === 'string' && meta.id !== state.id) {
+    state.fork = { replaying: true, datedTurns: false, lastTime: time };
+    return;
+  }
+  if (writer.steps > 0) return;
+  if (meta.forked_from_id) state.fork = { replaying: false, datedTurns: false, lastTime: time };
+  readHeader(reading, meta, asObject(meta.base_instructions).text);
+  const base = asString(asObject(meta.history_base).thread_id);
+  if (base) context.warn(`This log continues thread ${base}, whose messages are missing from its windows.`);
+}
+
+function readHeader({ state, writer, record, time }: Reading, meta: JsonObject, instructions: unknown): void {
+  writer.describe({
+    project: asString(meta.cwd),
+    agentVersion: asString(meta.cli_version),
+    ...parentOf(meta),
+  });
+  const blocks = textBlocks('system', asString(instructions));
+  if (blocks.length > 0) state.instructions = writer.addMessage({ role: 'system', record, time, blocks });
+}
+
+function readItem(reading: Reading, item: JsonObject, context: Context): void {
+  const message = responseItem(item);
+  if (message) addItem(reading, message);
+  else if (!UNSENT_ITEMS.has(item.type)) context.unknownType(item.type);
+}
+
+/** Events are what the user's screen showed. Most repeat an item, and none is sent to the model. */
+function readEvent(reading: Reading, event: JsonObject): void {
+  switch (event.type) {
+    case 'user_message':
+      confirmPrompt(reading, event.type, asString(event.message) ?? '');
+      break;
+    case 'item_completed': {
+      const item = asObject(event.item);
+      if (item.type === 'UserMessage') {
+        const texts = contentParts(item.content).pieces.filter((piece) => typeof piece === 'string');
+        confirmPrompt(reading, event.type, texts.join('\n'));
+      }
+      break;
+    }
+    case 'token_count':
+      readTokenCount(reading, event.info);
+      break;
+    case 'task_started':
+    case 'turn_started':
+      reading.state.response = null;
+      readLimit(reading, event);
+      break;
+    case 'thread_rolled_back':
+      rollBack(reading, asCount(event.num_turns) ?? 0);
+      break;
+    case 'thread_name_updated':
+      reading.writer.describe({ title: asString(event.thread_name) });
+  }
+}

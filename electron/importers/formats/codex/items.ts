@@ -1,0 +1,69 @@
+import type { BlockDraft } from '../../../store/drafts';
+import { asObject, asString, parseJson } from '../../../support/json';
+import { draftText, type Message } from '../../messages';
+import type { Reading } from './state';
+
+const INJECTED_START = /^\s*(# AGENTS\.md|<(?!image\b)[a-z_]+[ >]|Warning: (apply_patch|The maximum number))/;
+const SPAWN_RESULT_START = '{"agent_id"';
+
+export function looksInjected(block: BlockDraft): boolean {
+  const [first] = block.pieces;
+  return typeof first === 'string' && INJECTED_START.test(first);
+}
+
+export function addItem(reading: Reading, message: Message): void {
+  const { state, writer, record, time } = reading;
+  state.unconfirmed = null;
+  if (message.role === 'assistant') addResponseItem(reading, message.blocks);
+  else if (message.blocks[0]?.kind === 'prompt') addUserItem(reading, message.blocks[0]);
+  else {
+    if (state.response) state.response.open = false;
+    writer.addMessage({ ...message, record, time, childId: spawnedAgent(message) });
+  }
+}
+
+function addResponseItem({ state, writer, record, time }: Reading, blocks: BlockDraft[]): void {
+  state.promptEvent = null;
+  state.announced = false;
+  if (state.response?.open) {
+    writer.addBlocks(state.response.step, record, blocks);
+    return;
+  }
+  const step = writer.addMessage({ role: 'assistant', record, time, blocks });
+  state.response = { step, open: true, measured: false };
+  if (state.bare) writer.count('assistantResponses');
+}
+
+/** Codex sends its own notices in the user's role. Events tell the prompts; without any, the text must. */
+function addUserItem({ state, writer, record, time }: Reading, block: BlockDraft): void {
+  const injected = looksInjected(block);
+  const isPrompt = !injected && (state.announced || !state.hasPromptEvents);
+  const blocks: BlockDraft[] = [{ ...block, kind: isPrompt ? 'prompt' : 'injected' }];
+  const step = writer.addMessage({ role: 'user', record, time, blocks });
+  state.response = null;
+  if (isPrompt && state.bare) writer.count('userPrompts');
+  if (isPrompt && state.announced) state.announced = false;
+  else state.unconfirmed = { step, looksInjected: injected };
+}
+
+/** The event comes after its item in most versions, and before it in some. */
+export function confirmPrompt({ state, writer }: Reading, eventType: string, text: string): void {
+  const isEcho = state.promptEvent !== null && state.promptEvent !== eventType;
+  if (isEcho) return;
+  state.promptEvent = eventType;
+  state.hasPromptEvents = true;
+  writer.count('userPrompts');
+  const item = state.unconfirmed;
+  state.unconfirmed = null;
+  if (item && (!item.looksInjected || writer.readStep(item.step).blocks[0]?.text.trim() === text.trim())) {
+    writer.relabel(item.step, 'injected', 'prompt');
+  } else {
+    state.announced = true;
+  }
+}
+
+function spawnedAgent({ blocks: [block] }: Message): string | undefined {
+  const first = block?.pieces[0];
+  if (!block || typeof first !== 'string' || !first.startsWith(SPAWN_RESULT_START)) return undefined;
+  return asString(asObject(parseJson(draftText(block))).agent_id);
+}

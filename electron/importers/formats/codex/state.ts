@@ -1,0 +1,50 @@
+import type { SessionWriter, SourceRecord } from '../../../store/drafts';
+
+export interface CodexState {
+  id: string | null;
+  model: string | null;
+  /** A rollout from before records had a `payload`. It has no events, and so no usage. */
+  bare: boolean;
+  /** The step with the base instructions, which no compaction removes. */
+  instructions: number | null;
+  /** The latest response: whether more items may join it, and whether its usage has come. */
+  response: { step: number; open: boolean; measured: boolean } | null;
+  /** The running total at the last `token_count`. */
+  total: string | null;
+  /** The last call, and which of the two kinds of record told of it. */
+  lastCall: { source: string; usage: string } | null;
+  /** The user item just read, which an event may yet confirm as a prompt. */
+  unconfirmed: { step: number; looksInjected: boolean } | null;
+  /** An event told of a prompt whose item is still to come. */
+  announced: boolean;
+  /** The type of event that told of this turn's prompt. */
+  promptEvent: string | null;
+  hasPromptEvents: boolean;
+  /** Set until a fork's own part begins. */
+  fork: { replaying: boolean; datedTurns: boolean; lastTime: number | null } | null;
+}
+
+/** What every reader of one record needs. */
+export interface Reading {
+  state: CodexState;
+  writer: SessionWriter;
+  record: SourceRecord;
+  time: number | null;
+}
+
+export function initialState(): CodexState {
+  return {
+    id: null,
+    model: null,
+    bare: false,
+    instructions: null,
+    response: null,
+    total: null,
+    lastCall: null,
+    unconfirmed: null,
+    announced: false,
+    promptEvent: null,
+    hasPromptEvents: false,
+    fork: null,
+  };
+}

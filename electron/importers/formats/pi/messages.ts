@@ -1,0 +1,83 @@
+import type { ModelCall } from '../../../../shared/model/step';
+import type { BlockDraft } from '../../../store/drafts';
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { contentParts } from '../../anthropic-content';
+import { asCount } from '../../fields';
+import { type Message, textBlocks } from '../../messages';
+import { argumentPieces } from '../../openai-items';
+
+/** A message as pi sends it to the model. Null for a role that we do not know. */
+export function piMessage(message: JsonObject): (Message & { sent?: boolean }) | null {
+  switch (message.role) {
+    case 'system':
+      return { role: 'system', blocks: systemBlocks(message) };
+    case 'user':
+      return { role: 'user', blocks: [{ kind: 'prompt', ...contentParts(message.content) }] };
+    case 'assistant': {
+      // pi leaves unfinished responses out of later requests, with their tool calls.
+      const sent = message.stopReason !== 'aborted' && message.stopReason !== 'error';
+      return { role: 'assistant', blocks: [message.content ?? []].flat().map(responseBlock), sent };
+    }
+    case 'toolResult':
+      return { role: 'tool', blocks: [toolResult(message)] };
+    case 'bashExecution':
+      return { role: 'user', blocks: [shellCommand(message)], sent: message.excludeFromContext !== true };
+    case 'custom':
+    case 'hookMessage':
+      return { role: 'user', blocks: textBlocks('injected', message.content) };
+    case 'branchSummary':
+    case 'compactionSummary':
+      return { role: 'user', blocks: textBlocks('summary', message.summary) };
+    default:
+      return null;
+  }
+}
+
+export function systemBlocks(message: JsonObject): BlockDraft[] {
+  const sections = Object.values(asObject(message.sections)).filter((text) => typeof text === 'string');
+  return textBlocks('system', [message.content || [], sections].flat());
+}
+
+export function piCall(message: JsonObject): ModelCall {
+  const usage = asObject(message.usage);
+  const cachedTokens = asCount(usage.cacheRead);
+  return {
+    contextTokens: (asCount(usage.input) ?? 0) + (cachedTokens ?? 0) + (asCount(usage.cacheWrite) ?? 0),
+    cachedTokens,
+    outputTokens: asCount(usage.output),
+    model: asString(message.model) ?? null,
+  };
+}
+
+function responseBlock(block: unknown): BlockDraft {
+  if (isObject(block) && block.type === 'toolCall') {
+    const pieces = argumentPieces(block.arguments);
+    return { kind: 'tool-call', tool: asString(block.name), callId: asString(block.id), pieces };
+  }
+  if (isObject(block) && block.type === 'thinking') {
+    const text = block.redacted === true ? '' : (asString(block.thinking) ?? '');
+    return { kind: 'thinking', pieces: [text], unreadable: text === '' };
+  }
+  return { kind: 'reply', ...contentParts(block) };
+}
+
+function toolResult(message: JsonObject): BlockDraft {
+  return {
+    kind: 'tool-result',
+    tool: asString(message.toolName),
+    callId: asString(message.toolCallId),
+    isError: message.isError === true,
+    ...contentParts(message.content),
+  };
+}
+
+/** A command that the user ran, in the words that pi wraps it in. */
+function shellCommand(message: JsonObject): BlockDraft {
+  const output = asString(message.output);
+  const exitCode = asNumber(message.exitCode);
+  const pieces = [`Ran \`${asString(message.command) ?? ''}\``];
+  pieces.push(...(output ? ['```', output, '```'] : ['(no output)']));
+  if (message.cancelled === true) pieces.push('', '(command cancelled)');
+  else if (exitCode) pieces.push('', `Command exited with code ${exitCode}`);
+  return { kind: 'injected', pieces };
+}
