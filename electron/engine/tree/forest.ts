@@ -1,0 +1,103 @@
+import { endOf, type NodeAddress, parentOf } from '../../../shared/model/tree';
+import { nodePosition } from '../../store/tree/rows';
+import type { TreeReader } from '../../store/tree/tree-reader';
+
+/**
+ * A node in memory. Once built it points only upwards, so whatever lies under both views is
+ * garbage: memory follows the size of the views, not of the log.
+ */
+export class TreeNode implements NodeAddress {
+  readonly level: number;
+  readonly index: number;
+  /** Null until it is built. */
+  text: string | null = null;
+  bytes = 0;
+  serial = Number.POSITIVE_INFINITY;
+  parent: TreeNode | null = null;
+  /** Held only until it is built. */
+  children: [TreeNode, TreeNode] | null = null;
+
+  constructor(level: number, index: number) {
+    this.level = level;
+    this.index = index;
+  }
+
+  fill(text: string, serial: number): void {
+    this.text = text;
+    this.bytes = Buffer.byteLength(text);
+    this.serial = serial;
+    this.children = null;
+  }
+
+  /** Is this an unbuilt parent of two built children? */
+  isReadyParent(): boolean {
+    return this.children !== null && this.children[0].text !== null && this.children[1].text !== null;
+  }
+}
+
+/** The complete subtrees over a log: one root for each bit that is set in its length. */
+export class Forest {
+  private readonly roots: TreeNode[] = [];
+  private readonly nodeAt: (address: NodeAddress) => TreeNode;
+
+  constructor(nodeAt = ({ level, index }: NodeAddress): TreeNode => new TreeNode(level, index)) {
+    this.nodeAt = nodeAt;
+  }
+
+  /** Adds a node at the right edge, and every parent that it completes. */
+  add(address: NodeAddress): TreeNode {
+    const node = this.nodeAt(address);
+    let right = node;
+    while (right.index % 2 === 1) {
+      const left = this.roots.pop() as TreeNode;
+      const parent = this.nodeAt(parentOf(right));
+      if (parent.text === null) parent.children = [left, right];
+      left.parent = parent;
+      right.parent = parent;
+      right = parent;
+    }
+    this.roots.push(right);
+    return node;
+  }
+
+  /** The same roots, in a forest whose new nodes start unbuilt. */
+  detached(): Forest {
+    const forest = new Forest();
+    forest.roots.push(...this.roots);
+    return forest;
+  }
+}
+
+export interface LoadedForest {
+  forest: Forest;
+  /** The nodes of each list of lines that was asked for. */
+  views: TreeNode[][];
+  /** Oldest first. */
+  unbuilt: TreeNode[];
+  built: number;
+}
+
+/** Loads only the views' lines and what is above them: all that lies below a line is built. */
+export function loadForest(reader: TreeReader, views: NodeAddress[][], builtAtLastAppend: number): LoadedForest {
+  const nodes = new Map<number, TreeNode>();
+  let built = builtAtLastAppend;
+  const nodeAt = (address: NodeAddress): TreeNode => {
+    let node = nodes.get(nodePosition(address));
+    if (node) return node;
+    node = new TreeNode(address.level, address.index);
+    nodes.set(nodePosition(address), node);
+    const stored = reader.node(address);
+    if (stored) {
+      node.fill(stored.text, stored.serial);
+      built = Math.max(built, stored.serial + 1);
+    }
+    return node;
+  };
+  let forest = new Forest(nodeAt);
+  const loaded = views.map((lines) => {
+    forest = new Forest(nodeAt);
+    return lines.map((line) => forest.add(line));
+  });
+  const unbuilt = [...nodes.values()].filter((node) => node.text === null).sort((a, b) => endOf(a) - endOf(b));
+  return { forest: forest.detached(), views: loaded, unbuilt, built };
+}

@@ -1,0 +1,21 @@
+import { type Measure, type NodeAddress, nameOf } from '../../../shared/model/tree';
+
+const LINE_BREAK = /\r\n|\r|\n/g;
+
+export function renderLine(line: NodeAddress, text: string): string {
+  return `${nameOf(line)}|${text.replace(LINE_BREAK, ' ')}`;
+}
+
+export function renderView<Line extends NodeAddress>(lines: readonly Line[], textOf: (line: Line) => string): string {
+  return ['<chat>', ...lines.map((line) => renderLine(line, textOf(line))), '</chat>'].join('\n');
+}
+
+export function emptyViewSize(measure: Measure): number {
+  return measure === 'rendered' ? renderView([], () => '').length : 0;
+}
+
+/** What one line adds to a view's size. */
+export function lineSize(measure: Measure, line: NodeAddress, text: string, bytes: number): number {
+  if (measure === 'text') return bytes;
+  return measure === 'lines' ? 1 : Buffer.byteLength(renderLine(line, text)) + 1;
+}

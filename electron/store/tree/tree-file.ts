@@ -1,0 +1,58 @@
+import schema from '../migrations/001/20-tree.sql?raw';
+import { type Database, openSqlite, type Statement } from '../sqlite';
+import type { TreeDatabase } from './rows';
+
+/** A SQLite file that holds trees and nothing else. Writes gather in one transaction until `commit`. */
+export class TreeFile implements TreeDatabase {
+  private readonly db: Database;
+  private readonly statements = new Map<string, Statement>();
+
+  private constructor(db: Database) {
+    this.db = db;
+  }
+
+  static open(path: string): TreeFile {
+    const db = openSqlite(path);
+    db.pragma('page_size = 16384');
+    db.pragma('journal_mode = WAL');
+    // A killed process still leaves the file whole, and a run can be made again from its seed.
+    db.pragma('synchronous = OFF');
+    // The schema refers to sessions, which this file does not have.
+    db.pragma('foreign_keys = OFF');
+    if (db.pragma('user_version', { simple: true }) === 0) {
+      db.exec(`BEGIN; ${schema}; PRAGMA user_version = 1; COMMIT`);
+    }
+    return new TreeFile(db);
+  }
+
+  /** Sees the file as it is at the first read, whatever a writer adds meanwhile. */
+  static openToRead(path: string): TreeFile {
+    const db = openSqlite(path, { fileMustExist: true });
+    db.pragma('query_only = ON');
+    db.exec('BEGIN');
+    return new TreeFile(db);
+  }
+
+  statement<Row = unknown>(sql: string): Statement<Row> {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.db.prepare<unknown[], unknown>(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement as Statement<Row>;
+  }
+
+  write<Result>(change: () => Result): Result {
+    if (!this.db.inTransaction) this.db.exec('BEGIN IMMEDIATE');
+    return change();
+  }
+
+  commit(): void {
+    if (this.db.inTransaction) this.db.exec('COMMIT');
+  }
+
+  /** Drops what was not committed. */
+  close(): void {
+    this.db.close();
+  }
+}

@@ -1,0 +1,175 @@
+import { MemscopeError } from '../../../shared/model/errors';
+import {
+  type NodeAddress,
+  type NodeOrigin,
+  type TreeMessage,
+  type TreeSettings,
+  VIEW_NAMES,
+  type ViewName,
+} from '../../../shared/model/tree';
+import {
+  type AppendRecord,
+  type BatchRecord,
+  type CallRecord,
+  decodeLines,
+  nodeAtPosition,
+  nodePosition,
+  type StoredNode,
+  TREE_SPAN,
+  type TreeDatabase,
+  VIEW_SPAN,
+} from './rows';
+import { findTree } from './trees';
+
+interface AppendRow {
+  step: number | null;
+  chat_size: number;
+  chat_open: number;
+  compaction_size: number;
+  compaction_open: number;
+  built: number;
+}
+
+/** The range of both views' sizes over a run of appends. */
+export interface SizeBucket {
+  fromId: number;
+  toId: number;
+  chatMin: number;
+  chatMax: number;
+  compactionMin: number;
+  compactionMax: number;
+}
+
+/** Reads one tree as it is, or as it was after any append. */
+export class TreeReader {
+  readonly settings: TreeSettings;
+  protected readonly db: TreeDatabase;
+  protected readonly base: number;
+
+  constructor(db: TreeDatabase, key: number) {
+    const entry = findTree(db, key);
+    if (!entry) throw new MemscopeError('not-found', 'This summary tree is no longer in the store.');
+    this.db = db;
+    this.base = key * TREE_SPAN;
+    this.settings = entry.settings;
+  }
+
+  messageCount(): number {
+    const last = this.db
+      .statement<{ id: number }>('SELECT id FROM tree_appends WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1')
+      .get(this.base, this.base + TREE_SPAN);
+    return last ? last.id - this.base + 1 : 0;
+  }
+
+  /** How many messages came from session steps up to and including `step`. */
+  messageCountAtStep(step: number): number {
+    let [low, high] = [0, this.messageCount()];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.appendRecord(middle)?.step ?? middle) <= step) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  message(id: number): TreeMessage | undefined {
+    return this.db
+      .statement<TreeMessage>(
+        'SELECT kind, text, time, step FROM tree_messages JOIN tree_appends USING (id) WHERE id = ?',
+      )
+      .get(this.base + id);
+  }
+
+  /** Messages `from` to just before `to`, with the text as its stored UTF-8 bytes. */
+  messageBytes(from: number, to: number): { id: number; kind: string; bytes: Buffer }[] {
+    return this.db
+      .statement<{ id: number; kind: string; bytes: Buffer }>(
+        `SELECT id - @base AS id, kind, CAST(text AS BLOB) AS bytes FROM tree_messages
+         WHERE tree_messages.id >= @base + @from AND tree_messages.id < @base + @to ORDER BY tree_messages.id`,
+      )
+      .all({ base: this.base, from, to });
+  }
+
+  appendRecord(id: number): AppendRecord | undefined {
+    const row = this.db.statement<AppendRow>('SELECT * FROM tree_appends WHERE id = ?').get(this.base + id);
+    if (!row || id < 0) return undefined;
+    return {
+      step: row.step,
+      built: row.built,
+      chat: { size: row.chat_size, open: row.chat_open === 1 },
+      compaction: { size: row.compaction_size, open: row.compaction_open === 1 },
+    };
+  }
+
+  node(address: NodeAddress): StoredNode | undefined {
+    const row = this.db
+      .statement<{ origin: NodeOrigin; serial: number; text: string }>(
+        'SELECT origin, serial, text FROM tree_nodes WHERE id = ?',
+      )
+      .get(this.base + nodePosition(address));
+    if (!row) return undefined;
+    return { level: address.level, index: address.index, origin: row.origin, serial: row.serial, text: row.text };
+  }
+
+  /** Null for a node that no summarizer of ours wrote. */
+  callOf(address: NodeAddress): CallRecord | null {
+    const row = this.db
+      .statement<{ messages: number; built: number; oversized: string | null }>(
+        `SELECT asked_messages AS messages, asked_built AS built, oversized FROM tree_nodes
+         WHERE id = ? AND asked_messages IS NOT NULL`,
+      )
+      .get(this.base + nodePosition(address));
+    return row ? { ...row, oversized: JSON.parse(row.oversized ?? '[]') as string[] } : null;
+  }
+
+  /** The view's lines when the log held `count` messages. */
+  viewLines(view: ViewName, count: number): NodeAddress[] {
+    const batchId = this.batchBefore(view, count);
+    const lines = batchId === null ? [] : [...(this.batch(view, batchId)?.lines ?? [])];
+    for (let index = (batchId ?? -1) + 1; index < count; index++) lines.push({ level: 0, index });
+    return lines;
+  }
+
+  /** What the view merged when message `id` was appended. */
+  batch(view: ViewName, id: number): BatchRecord | null {
+    const row = this.db
+      .statement<{ size_before: number; levels: Buffer; merged: string }>('SELECT * FROM tree_batches WHERE id = ?')
+      .get(this.viewBase(view) + id);
+    if (!row) return null;
+    const merged = (JSON.parse(row.merged) as number[]).map(nodeAtPosition);
+    return { sizeBefore: row.size_before, lines: decodeLines(row.levels), merged };
+  }
+
+  /** The nearest message before `id` at which the view merged. */
+  batchBefore(view: ViewName, id: number): number | null {
+    const base = this.viewBase(view);
+    const row = this.db
+      .statement<{ id: number }>('SELECT id FROM tree_batches WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1')
+      .get(base, base + id);
+    return row ? row.id - base : null;
+  }
+
+  batchAfter(view: ViewName, id: number): number | null {
+    const base = this.viewBase(view);
+    const row = this.db
+      .statement<{ id: number }>('SELECT id FROM tree_batches WHERE id > ? AND id < ? ORDER BY id LIMIT 1')
+      .get(base + id, base + VIEW_SPAN);
+    return row ? row.id - base : null;
+  }
+
+  /** Both ids are included. */
+  sizeRange(fromId: number, toId: number): SizeBucket {
+    const range = this.db
+      .statement<SizeBucket>(
+        `SELECT min(chat_size) AS chatMin, max(chat_size) AS chatMax,
+           min(compaction_size) AS compactionMin, max(compaction_size) AS compactionMax
+         FROM tree_appends WHERE id BETWEEN ? AND ?`,
+      )
+      .get(this.base + fromId, this.base + toId) as SizeBucket;
+    return { ...range, fromId, toId };
+  }
+
+  protected viewBase(view: ViewName): number {
+    return this.base + VIEW_NAMES.indexOf(view) * VIEW_SPAN;
+  }
+}
