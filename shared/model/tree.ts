@@ -14,7 +14,10 @@ export const startOf = ({ level, index }: NodeAddress): number => index << level
 /** One past the last message. */
 export const endOf = ({ level, index }: NodeAddress): number => (index + 1) << level;
 export const nameOf = (node: NodeAddress): string => `${startOf(node)}+${widthOf(node)}`;
-export const parentOf = ({ level, index }: NodeAddress): NodeAddress => ({ level: level + 1, index: index >> 1 });
+export const parentOf = ({ level, index }: NodeAddress): NodeAddress => ({
+  level: level + 1,
+  index: index >> 1,
+});
 
 export function childrenOf({ level, index }: NodeAddress): NodeAddress[] {
   return level === 0 ? [] : [0, 1].map((side) => ({ level: level - 1, index: index * 2 + side }));
@@ -74,7 +77,9 @@ export const treeSettingsSchema = z
     compactionHigh: mark("The compaction view's high mark", 32_000),
     compactionLow: mark("The compaction view's low mark", 16_000),
     concurrency: wholeNumber('The number of summarizer calls at once', 1, 256).default(8),
-    measure: z.enum(MEASURES, { error: `The measure must be one of ${MEASURES.join(', ')}.` }).default('text'),
+    measure: z
+      .enum(MEASURES, { error: `The measure must be one of ${MEASURES.join(', ')}.` })
+      .default('text'),
   })
   .superRefine((settings, context) => {
     for (const view of VIEW_NAMES) {

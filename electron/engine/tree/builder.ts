@@ -118,11 +118,14 @@ export class Builder {
     const failures = (this.failures.get(node) ?? 0) + 1;
     if (failures >= (this.options.maxFailures ?? Number.POSITIVE_INFINITY)) throw error;
     this.failures.set(node, failures);
-    const cancel = this.options.clock.after(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS), () => {
-      this.retries.delete(cancel);
-      this.queue.putBack(node);
-      this.start();
-    });
+    const cancel = this.options.clock.after(
+      Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS),
+      () => {
+        this.retries.delete(cancel);
+        this.queue.putBack(node);
+        this.start();
+      },
+    );
     this.retries.add(cancel);
   }
 }

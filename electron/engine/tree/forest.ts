@@ -78,7 +78,11 @@ export interface LoadedForest {
 }
 
 /** Loads only the views' lines and what is above them: all that lies below a line is built. */
-export function loadForest(reader: TreeReader, views: NodeAddress[][], builtAtLastAppend: number): LoadedForest {
+export function loadForest(
+  reader: TreeReader,
+  views: NodeAddress[][],
+  builtAtLastAppend: number,
+): LoadedForest {
   const nodes = new Map<number, TreeNode>();
   let built = builtAtLastAppend;
   const nodeAt = (address: NodeAddress): TreeNode => {
@@ -98,6 +102,8 @@ export function loadForest(reader: TreeReader, views: NodeAddress[][], builtAtLa
     forest = new Forest(nodeAt);
     return lines.map((line) => forest.add(line));
   });
-  const unbuilt = [...nodes.values()].filter((node) => node.text === null).sort((a, b) => endOf(a) - endOf(b));
+  const unbuilt = [...nodes.values()]
+    .filter((node) => node.text === null)
+    .sort((a, b) => endOf(a) - endOf(b));
   return { forest: forest.detached(), views: loaded, unbuilt, built };
 }

@@ -1,4 +1,10 @@
-import { type NodeAddress, endOf, type NodeOrigin, startOf, type TreeMessage } from '../../../shared/model/tree';
+import {
+  endOf,
+  type NodeAddress,
+  type NodeOrigin,
+  startOf,
+  type TreeMessage,
+} from '../../../shared/model/tree';
 import { ModelError } from '../models/model';
 
 export interface NodeRequest {

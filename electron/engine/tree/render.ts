@@ -6,7 +6,10 @@ export function renderLine(line: NodeAddress, text: string): string {
   return `${nameOf(line)}|${text.replace(LINE_BREAK, ' ')}`;
 }
 
-export function renderView<Line extends NodeAddress>(lines: readonly Line[], textOf: (line: Line) => string): string {
+export function renderView<Line extends NodeAddress>(
+  lines: readonly Line[],
+  textOf: (line: Line) => string,
+): string {
   return ['<chat>', ...lines.map((line) => renderLine(line, textOf(line))), '</chat>'].join('\n');
 }
 

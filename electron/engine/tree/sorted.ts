@@ -1,5 +1,9 @@
 /** Keeps `items` ordered so that the last one comes first, and `pop` takes it. */
-export function insertSorted<Item>(items: Item[], item: Item, comesBefore: (a: Item, b: Item) => boolean): void {
+export function insertSorted<Item>(
+  items: Item[],
+  item: Item,
+  comesBefore: (a: Item, b: Item) => boolean,
+): void {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -31,7 +31,11 @@ export const offlineSummarizer: NodeSummarizer = async ({ node, source, limitByt
     .split(/\n(?=[a-z]+: )/)
     .map((text, place) => {
       const rank = KEEP_FIRST.findIndex((prefix) => text.startsWith(prefix));
-      return { text: text.replace(/\s+/g, ' '), place, rank: rank < 0 ? KEEP_FIRST.indexOf('reply: ') : rank };
+      return {
+        text: text.replace(/\s+/g, ' '),
+        place,
+        rank: rank < 0 ? KEEP_FIRST.indexOf('reply: ') : rank,
+      };
     })
     .sort((a, b) => a.rank - b.rank || b.text.length - a.text.length)
     .slice(0, Math.max(1, Math.floor(limitBytes / LEAST_LINE_BYTES)))
@@ -61,7 +65,10 @@ export function nodePrompt({ node, source, limitBytes, context, oversized }: Nod
     { role: 'user', text: `${context()}\n\n<source node="${nameOf(node)}">\n${source}\n</source>` },
     ...oversized.flatMap((reply): ModelMessage[] => [
       { role: 'assistant', text: reply },
-      { role: 'user', text: `That is ${Buffer.byteLength(reply)} bytes. Shorten it to ${limitBytes} or fewer.` },
+      {
+        role: 'user',
+        text: `That is ${Buffer.byteLength(reply)} bytes. Shorten it to ${limitBytes} or fewer.`,
+      },
     ]),
   ];
 }
@@ -78,4 +85,4 @@ export function modelSummarizer(model: Model): NodeSummarizer {
 }
 
 /** The same source would meet the same answer again. */
-const HOPELESS = new Set<ModelError['fault']>(['refused', 'overflow']);
+const HOPELESS = new Set<ModelError['fault']>(['overflow', 'silent-cut']);

@@ -83,7 +83,12 @@ export class SummaryTree implements BuildSite {
     const batches = { chat: chatBatch, compaction: compaction.append(leaf, chatBatch !== null) };
     this.newest = message.text.isWellFormed() ? message : { ...message, text: message.text.toWellFormed() };
     try {
-      this.store.addMessage(id, this.newest, { step: message.step, built: this.built, chat, compaction }, batches);
+      this.store.addMessage(
+        id,
+        this.newest,
+        { step: message.step, built: this.built, chat, compaction },
+        batches,
+      );
     } catch (error) {
       // Memory is now ahead of the store, so only a fresh open can go on.
       this.builder.stop(error);

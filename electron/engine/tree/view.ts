@@ -76,7 +76,12 @@ export class View {
       if (parent === null || parent.text === null) return;
       const half = halves.get(parent);
       if (half === undefined) halves.set(parent, this.sizeOf(line));
-      else insertSorted(pairs, { parent, due: dueOf(parent, count), size: half + this.sizeOf(line) }, mergesBefore);
+      else
+        insertSorted(
+          pairs,
+          { parent, due: dueOf(parent, count), size: half + this.sizeOf(line) },
+          mergesBefore,
+        );
     };
     for (let at = this.lines.length - 1; at >= 0; at--) offer(this.lines[at] as TreeNode);
 
@@ -109,7 +114,9 @@ export class View {
   }
 
   private sizeOf(line: TreeNode): number {
-    return line.text === null ? this.pendingSize(line) : lineSize(this.limits.measure, line, line.text, line.bytes);
+    return line.text === null
+      ? this.pendingSize(line)
+      : lineSize(this.limits.measure, line, line.text, line.bytes);
   }
 
   private pendingSize(line: TreeNode): number {

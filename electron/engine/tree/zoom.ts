@@ -8,7 +8,10 @@ import { renderLine } from './render';
 export function zoom(reader: TreeReader, id: number, n: number): string {
   const node = addressAt(id, n);
   if (!node) {
-    throw new MemscopeError('bad-input', `${id}+${n} is not a node: n must be a power of two that divides id.`);
+    throw new MemscopeError(
+      'bad-input',
+      `${id}+${n} is not a node: n must be a power of two that divides id.`,
+    );
   }
   const count = reader.messageCount();
   if (endOf(node) > count) {

@@ -56,7 +56,9 @@ export class TreeReader {
 
   messageCount(): number {
     const last = this.db
-      .statement<{ id: number }>('SELECT id FROM tree_appends WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1')
+      .statement<{ id: number }>(
+        'SELECT id FROM tree_appends WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1',
+      )
       .get(this.base, this.base + TREE_SPAN);
     return last ? last.id - this.base + 1 : 0;
   }
@@ -108,7 +110,13 @@ export class TreeReader {
       )
       .get(this.base + nodePosition(address));
     if (!row) return undefined;
-    return { level: address.level, index: address.index, origin: row.origin, serial: row.serial, text: row.text };
+    return {
+      level: address.level,
+      index: address.index,
+      origin: row.origin,
+      serial: row.serial,
+      text: row.text,
+    };
   }
 
   /** Null for a node that no summarizer of ours wrote. */
@@ -133,7 +141,9 @@ export class TreeReader {
   /** What the view merged when message `id` was appended. */
   batch(view: ViewName, id: number): BatchRecord | null {
     const row = this.db
-      .statement<{ size_before: number; levels: Buffer; merged: string }>('SELECT * FROM tree_batches WHERE id = ?')
+      .statement<{ size_before: number; levels: Buffer; merged: string }>(
+        'SELECT * FROM tree_batches WHERE id = ?',
+      )
       .get(this.viewBase(view) + id);
     if (!row) return null;
     const merged = (JSON.parse(row.merged) as number[]).map(nodeAtPosition);
@@ -144,7 +154,9 @@ export class TreeReader {
   batchBefore(view: ViewName, id: number): number | null {
     const base = this.viewBase(view);
     const row = this.db
-      .statement<{ id: number }>('SELECT id FROM tree_batches WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1')
+      .statement<{ id: number }>(
+        'SELECT id FROM tree_batches WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1',
+      )
       .get(base, base + id);
     return row ? row.id - base : null;
   }
