@@ -1,0 +1,134 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import { useEffect, useEffectEvent } from 'react';
+import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared/api/contract';
+import { unwrap } from '../../shared/model/errors';
+import { bridge } from '../bridge';
+import { toastError } from '../ui/toast';
+
+const REFETCH_INTERVAL_MS = 300;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The host is on this machine, and says when its answers change.
+    queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 30_000, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Rejects with a `MemscopeError`. */
+export async function call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  return unwrap(await bridge.call(name, input));
+}
+
+export function onPush<Name extends PushName>(
+  name: Name,
+  listener: (payload: Pushes[Name]) => void,
+): () => void {
+  return bridge.subscribe((push) => {
+    if (push.name === name) listener(push.payload as Pushes[Name]);
+  });
+}
+
+export function usePush<Name extends PushName>(name: Name, listener: (payload: Pushes[Name]) => void): void {
+  const handle = useEffectEvent(listener);
+  useEffect(() => onPush(name, (payload) => handle(payload)), [name]);
+}
+
+let refreshes = 0;
+
+/** Asks again for what is on screen: one call's answers, or all that follow the store. */
+export function refresh(name?: CallName): void {
+  refreshes++;
+  void queryClient.invalidateQueries(
+    name ? { queryKey: [name] } : { predicate: (query) => query.meta?.live !== false },
+    { cancelRefetch: false },
+  );
+}
+
+export function refetchOnStoreChanges(): void {
+  let refreshedAt = Number.NEGATIVE_INFINITY;
+  let isScheduled = false;
+  onPush('store.changed', () => {
+    if (isScheduled) return;
+    isScheduled = true;
+    setTimeout(
+      () => {
+        isScheduled = false;
+        refreshedAt = performance.now();
+        refresh();
+      },
+      Math.max(0, refreshedAt + REFETCH_INTERVAL_MS - performance.now()),
+    );
+  });
+}
+
+export interface CallOptions {
+  /** False for an answer that is costly or does not follow the store. */
+  live?: boolean;
+  /** False to show nothing, and not the last answer, while a new input is being answered. */
+  keepPrevious?: boolean;
+  pollMs?: number;
+}
+
+interface CallQuery<Output> {
+  queryKey: unknown[];
+  queryFn(): Promise<Output>;
+  meta: { live: boolean };
+}
+
+/** For `useQueries` and `queryClient.fetchQuery`. */
+export function callQuery<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  live = true,
+): CallQuery<OutputOf<Name>> {
+  const queryKey = [name, input];
+  const askAgain = (): unknown =>
+    queryClient.invalidateQueries({ queryKey, exact: true }, { cancelRefetch: false });
+  return {
+    queryKey,
+    meta: { live },
+    async queryFn() {
+      const refreshesBefore = refreshes;
+      try {
+        return await call(name, input);
+      } finally {
+        // A refresh leaves a running call alone, so that a slow one ends; but its answer may be old.
+        if (live && refreshes !== refreshesBefore) setTimeout(askAgain, REFETCH_INTERVAL_MS);
+      }
+    },
+  };
+}
+
+/** A call's answer, kept up to date with the store. A null input asks nothing. */
+export function useCall<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name> | null,
+  { live = true, keepPrevious = true, pollMs }: CallOptions = {},
+): UseQueryResult<OutputOf<Name>> {
+  return useQuery({
+    ...callQuery(name, input as InputOf<Name>, live),
+    enabled: input !== null,
+    placeholderData: keepPrevious && input !== null ? keepPreviousData : undefined,
+    refetchInterval: pollMs,
+  });
+}
+
+/** A call that changes something. Its failure is shown as a toast, unless the caller shows it. */
+export function useAction<Name extends CallName>(
+  name: Name,
+  { quiet = false } = {},
+): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
+  return useMutation({
+    mutationFn: (input: InputOf<Name>) => call(name, input),
+    onSuccess: () => refresh(),
+    onError: (error: Error) => quiet || toastError(error),
+  });
+}

@@ -1,0 +1,73 @@
+import { useCallback } from 'react';
+import { create } from 'zustand';
+import { formatRoute, HOME, parseRoute, type Route } from './route';
+
+/** Browsers refuse history writes that come as fast as a scrubbing cursor. */
+const URL_WRITE_INTERVAL_MS = 150;
+
+/** `useRoute((route) => route.step)` in a component, `useRoute.getState()` elsewhere. */
+export const useRoute = create<Route>(() => HOME);
+
+let pendingWrite: ReturnType<typeof setTimeout> | undefined;
+let writtenAt = Number.NEGATIVE_INFINITY;
+
+function writeUrl(): void {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+  writtenAt = performance.now();
+  history.replaceState(null, '', formatRoute(useRoute.getState()));
+}
+
+export function followLocation(): void {
+  const read = (): void => {
+    clearTimeout(pendingWrite);
+    pendingWrite = undefined;
+    useRoute.setState(parseRoute(location.hash));
+  };
+  read();
+  addEventListener('popstate', read);
+}
+
+/** Goes somewhere new, so that Back returns here. What is not named is reset. */
+export function navigate(to: Partial<Route>): void {
+  if (pendingWrite) writeUrl();
+  const route = { ...HOME, ...to };
+  if (formatRoute(route) !== location.hash) history.pushState(null, '', formatRoute(route));
+  useRoute.setState(route);
+}
+
+/** Changes part of the route, and adds nothing to the history. */
+export function updateRoute(change: Partial<Route>): void {
+  useRoute.setState(change);
+  if (performance.now() - writtenAt > URL_WRITE_INTERVAL_MS) writeUrl();
+  else pendingWrite ??= setTimeout(writeUrl, URL_WRITE_INTERVAL_MS);
+}
+
+export function hrefOf(to: Partial<Route>): string {
+  return formatRoute({ ...HOME, ...to });
+}
+
+export function openSession(sessionId: string, at: Partial<Route> = {}): void {
+  navigate({ screen: 'session', sessionId, ...at });
+}
+
+/** Shows another tab of this session, at the same step unless told otherwise. Null is the transcript. */
+export function openTab(tab: string | null, at: Partial<Route> = {}): void {
+  navigate({ ...useRoute.getState(), tab, selection: null, ...at });
+}
+
+/** Moves the cursor; null follows the end. */
+export function setStep(step: number | null): void {
+  updateRoute({ step });
+}
+
+export function setParam(name: string, value: string | null): void {
+  const { [name]: _old, ...others } = useRoute.getState().params;
+  updateRoute({ params: value === null ? others : { ...others, [name]: value } });
+}
+
+/** Like `useState`, but kept in the URL. */
+export function useParam(name: string): [string | null, (value: string | null) => void] {
+  const value = useRoute((route) => route.params[name] ?? null);
+  return [value, useCallback((next) => setParam(name, next), [name])];
+}

@@ -1,0 +1,26 @@
+import './ui/tokens.css';
+import './ui/base.css';
+import './ui/controls.css';
+import './ui/surfaces.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app';
+import { refetchOnStoreChanges } from './app/calls';
+import type { Feature } from './app/feature';
+import { registerFeatures } from './app/registry';
+import { followLocation } from './app/router';
+
+registerFeatures(
+  Object.values(import.meta.glob<Feature>('./*/feature.tsx', { eager: true, import: 'default' })),
+);
+followLocation();
+refetchOnStoreChanges();
+
+const root = document.getElementById('root');
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}

@@ -1,0 +1,51 @@
+import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { classes } from './classes';
+import { Tooltip } from './tooltip';
+
+export interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'default' | 'primary' | 'danger' | 'ghost';
+  small?: boolean;
+  icon?: LucideIcon;
+  /** Shows a spinner and takes no clicks. */
+  busy?: boolean;
+}
+
+export function Button(props: ButtonProps): ReactNode {
+  const { variant = 'default', small, icon: Icon, busy, disabled, className, children, ...rest } = props;
+  return (
+    <button
+      type="button"
+      className={classes('button', `button-${variant}`, small && 'button-small', className)}
+      disabled={disabled || busy}
+      {...rest}
+    >
+      {busy ? (
+        <LoaderCircle size={14} className="spin" aria-hidden />
+      ) : (
+        Icon && <Icon size={14} aria-hidden />
+      )}
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps extends ButtonProps {
+  icon: LucideIcon;
+  label: string;
+  /** The shortcut to mention in the tooltip. */
+  keys?: string;
+}
+
+export function IconButton({ label, keys, className, ...rest }: IconButtonProps): ReactNode {
+  return (
+    <Tooltip content={label} keys={keys}>
+      <Button variant="ghost" aria-label={label} className={classes('button-icon', className)} {...rest} />
+    </Tooltip>
+  );
+}
+
+/** A button that reads as a link, for a place such as "step 12". */
+export function LinkButton({ className, ...rest }: ComponentProps<'button'>): ReactNode {
+  return <button type="button" className={classes('link', className)} {...rest} />;
+}

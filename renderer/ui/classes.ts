@@ -1,0 +1,5 @@
+export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
+
+export function classes(...names: (string | false | null | undefined)[]): string {
+  return names.filter(Boolean).join(' ');
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { classes, type Tone } from './classes';
+
+const MIN_SPAN_PX = 4;
+const MIN_LABELLED_SPAN_PX = 24;
+const MAX_SPAN_PX = 20_000;
+
+/** A row under the timeline's chart. Its track is as wide as the `TimelineScale`. */
+export function Lane({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="lane">
+      <span className="lane-label truncate">{label}</span>
+      <div className="lane-track">{children}</div>
+    </div>
+  );
+}
+
+interface LaneSpanProps {
+  /** Pixels from the scale. Without `to`, it marks a moment. */
+  from: number;
+  to?: number;
+  tone?: Tone;
+  /** Shown on hover, and read by screen readers. */
+  title: string;
+  onClick?(): void;
+  /** Shown inside, where it fits. */
+  children?: ReactNode;
+}
+
+export function LaneSpan({
+  from,
+  to = from,
+  tone = 'neutral',
+  title,
+  onClick,
+  children,
+}: LaneSpanProps): ReactNode {
+  if (to < 0 || from > MAX_SPAN_PX) return null;
+  const left = Math.max(from, -2);
+  const width = Math.min(Math.max(to - left, MIN_SPAN_PX), MAX_SPAN_PX);
+  const isNarrow = width < MIN_LABELLED_SPAN_PX;
+  return (
+    <button
+      type="button"
+      className={classes('lane-span', `tone-${tone}`, isNarrow && 'lane-span-narrow')}
+      style={{ left, width }}
+      title={title}
+      aria-label={title}
+      tabIndex={-1}
+      onClick={onClick}
+    >
+      {!isNarrow && children}
+    </button>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { classes } from './classes';
+
+export interface Column<Row> {
+  title: string;
+  align?: 'end';
+  width?: number | string;
+  cell(row: Row): ReactNode;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  /** All are rendered: for thousands, use `VirtualList`. */
+  rows: readonly Row[];
+  rowKey(row: Row, index: number): string | number;
+  selectedKey?: string | number | null;
+  onSelect?(row: Row): void;
+}
+
+export function Table<Row>({
+  label,
+  columns,
+  rows,
+  rowKey,
+  selectedKey,
+  onSelect,
+}: TableProps<Row>): ReactNode {
+  return (
+    <table className="table" aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map(({ title, align, width }) => (
+            <th
+              key={title}
+              scope="col"
+              className={classes('table-heading', align && 'align-end')}
+              style={{ width }}
+            >
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, index) => (
+          <tr
+            key={rowKey(row, index)}
+            className={onSelect && 'table-row-action'}
+            aria-current={rowKey(row, index) === selectedKey || undefined}
+            tabIndex={onSelect && 0}
+            onClick={() => onSelect?.(row)}
+            onKeyDown={(event) =>
+              event.key === 'Enter' && event.target === event.currentTarget && onSelect?.(row)
+            }
+          >
+            {columns.map(({ title, align, cell }) => (
+              <td key={title} className={align && 'align-end'}>
+                {cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
