@@ -1,0 +1,40 @@
+import type { Block } from '../../../shared/model/content';
+import { asObject, asString, parseJson } from '../../support/json';
+import { oneLine } from './text';
+
+const EDGE_CHARS = 400;
+const SEARCHED_CHARS = 6000;
+const EXIT_CODE =
+  /^(?:(?:Process|Command) exited with (?:code|status)|Exit [Cc]ode:?) (-?\d{1,4})\b|[{,]\s?"(?:exit_?[cC]ode|returncode)": ?(-?\d{1,4})|<returncode>(-?\d{1,4})</m;
+const OPENS_WITH_ERROR =
+  /^\s{0,8}(?:<tool_use_error>|(?:error|fatal)(?::| executing)|Traceback \(most recent|\{"error": ?")/i;
+const ERROR_LINE =
+  /\w{0,40}(?:Error|Exception)\b[:[]|\b(?:error|fatal|panic|ERR!)[:[ ]|\bFAIL(?:ED)?\b|\bE[A-Z]{4,12}:|not found|No such file|denied|refused|timed out|Cannot find/;
+const FRAMING_LINE =
+  /^(?:Command:|Chunk ID|Wall time|Original token count|Output:|Exit [Cc]ode|(?:Process|Command) exited|Traceback|\(no output\)|> )/;
+
+/** Many agents flag no failure, and only print an exit code before or after the output. */
+export function hasFailed({ text, isError }: Pick<Block, 'text' | 'isError'>): boolean {
+  if (isError) return true;
+  const head = text.slice(0, EDGE_CHARS);
+  const exit = EXIT_CODE.exec(head) ?? EXIT_CODE.exec(text.slice(-EDGE_CHARS));
+  return exit ? Number(exit[1] ?? exit[2] ?? exit[3]) !== 0 : OPENS_WITH_ERROR.test(head);
+}
+
+/** The line of a failed result that says best what went wrong; null if it printed nothing. */
+export function errorLine(result: string): string | null {
+  const wrapped = result.startsWith('{') ? asObject(parseJson(result)) : {};
+  const output = asString(wrapped.error) ?? asString(wrapped.output) ?? result;
+  const ends =
+    output.length > 2 * SEARCHED_CHARS
+      ? `${output.slice(0, SEARCHED_CHARS)}\n${output.slice(-SEARCHED_CHARS)}`
+      : output;
+  const lines = ends
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours start with one
+    .replace(/\u001b\[[\d;]{0,20}m|<\/?tool_use_error>/g, '')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line.length > 3 && !FRAMING_LINE.test(line));
+  const line = lines.find((candidate) => candidate.length < 500 && ERROR_LINE.test(candidate)) ?? lines[0];
+  return line === undefined ? null : oneLine(line, 240);
+}

@@ -1,0 +1,119 @@
+import { termsOf } from './terms';
+import { oneLine, scannable } from './text';
+
+/** One sentence of the user's own words. */
+export interface Statement {
+  text: string;
+  /** A `rule` is meant to last, a `correction` overrules the agent, and the rest is for one turn. */
+  type: 'rule' | 'correction' | 'request' | 'question';
+  /** From 0 to 1: how sure we are that it should outlive its turn. */
+  weight: number;
+}
+
+function cues(spaced: string, unspaced = ''): RegExp {
+  const words = `(?<![\\p{L}\\p{N}_-])(?:${spaced.trim().replace(/\s*\n\s*/g, '|')})(?![\\p{L}\\p{N}_-])`;
+  return new RegExp(unspaced ? `${words}|${unspaced}` : words, 'iu');
+}
+
+const FIRM_RULE =
+  /\b(?:never(?! ?mind)|always|must|mustn'?t|from now on|going forward|in (?:the )?future|under no circumstances|at all times|every time|whenever|remember (?:to|that)|keep in mind|not allowed|forbidden|off.limits)\b|^(?:important|rule|constraint|requirement|remember|note)\b ?[:,]/i;
+const PROHIBITION =
+  /(?<!\b(?:i|we|they|you|it|that|which|these|those|why|still|really|just) )\b(?:do not|don'?t)\b(?! (?:know|think|see|understand|worry|get))|\b(?:should(?: not|n'?t)|avoid|stop \w{2,20}ing|no more|(?:i|we) (?:do not|don'?t) (?:want|use|need|like|allow))\b/i;
+const PREFERENCE =
+  /\b(?:make sure|ensure|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
+const CORRECTION =
+  /^(?:no|nope|wrong|actually|wait|stop)\b[,.!: ]|\b(?:instead|rather than|i (?:said|told you|meant|asked)|that'?s (?:wrong|not)|not what i|revert|undo)\b/i;
+const FOREIGN_RULE = cues(
+  `nie|niemals|immer|stets|nicht|keine?[nmrs]?|muss|musst|müssen|ab jetzt|ausschließlich
+  nunca|jamás|siempre|debes?|deben|evita|a partir de ahora|no (?:uses|toques|hagas|modifiques|cambies|borres)
+  jamais|toujours|dois|doit|doivent|pas|désormais|évite|uniquement|interdit
+  sempre|não|devem?|mai|devi|nooit|altijd|niet|nigdy|zawsze|asla|her zaman|aldrig|alltid
+  никогда|всегда|нельзя|не|только|долж[а-я]{2}|обязательно|запрещено|ніколи|завжди
+  không|đừng|luôn|phải|jangan|selalu|harus|कभी|हमेशा|मत|لا|دائما|دائمًا|أبدا|يجب|ποτέ|πάντα|תמיד|אל`,
+  '不要|不能|不得|不许|不准|别|禁止|必须|必須|务必|永远|始终|总是|一律|一定|只能|只用|记住|以后|絶対|必ず|常に|ないで|ないこと|いけません|ください|절대|항상|반드시|지 ?마|금지|ห้าม|ต้อง|เสมอ',
+);
+const ENGLISH =
+  /\b(?:the|and|to|of|it|that|this|you|we|with|for|is|are|can|please|my|what|how|now|then|all|not|i|ok|be|on|at|from|up|let's|add|fix|run|read|write|create|make|update|check|commit|continue|implement|review|move|remove|show)\b/i;
+const NON_LATIN_OR_ACCENTED = /[\u00a1\u00bf-\u1fff\u3040-\ud7af]/;
+const QUESTION = /[?？؟]["')]?$|^(?:why|what|how(?! about)|where|which|who)\b/i;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=[。！？।])/;
+const BULLET = /^(?:[-*•]|\d{1,3}[.)])\s+/;
+const PASTED_LINE =
+  /^(?:\s{4}|\t|\s{0,3}(?:[>$#{}[\]<|+@➜│⎿]|at \S{1,200} \(|\/\/|\d{1,6}[:\t ]\s|\w{0,40}(?:Error|Exception|error|warning)\b:))|[{};]\s?$/;
+const MAX_SENTENCE_CHARS = 400;
+const MAX_PER_MESSAGE = { lasting: 60, passing: 6 };
+
+/** The sentences of a user's message, without pasted code and output, and without small talk. */
+export function statementsIn(message: string): Statement[] {
+  const statements: Statement[] = [];
+  const room = { ...MAX_PER_MESSAGE };
+  for (const sentence of sentencesOf(message)) {
+    const statement = classify(sentence);
+    const pool = isStanding(statement) ? 'lasting' : 'passing';
+    if (room[pool] === 0 || termsOf(sentence).size < (statement.weight >= 0.8 ? 1 : 2)) continue;
+    room[pool]--;
+    statements.push(statement);
+  }
+  return statements;
+}
+
+/** The rules and corrections in a user's message, word for word. */
+export function standingInstructions(message: string): string[] {
+  return statementsIn(message)
+    .filter(isStanding)
+    .map(({ text }) => text);
+}
+
+export function isStanding({ type }: Statement): boolean {
+  return type === 'rule' || type === 'correction';
+}
+
+function* sentencesOf(message: string): Generator<string> {
+  let fenced = false;
+  for (const line of scannable(message).split('\n')) {
+    const trimmed = line.trim();
+    if (trimmed.startsWith('```')) fenced = !fenced;
+    else if (!fenced && trimmed !== '' && (BULLET.test(trimmed) || !isPasted(line))) {
+      for (const part of trimmed.replace(BULLET, '').split(SENTENCE_END)) {
+        const sentence = oneLine(part, MAX_SENTENCE_CHARS);
+        if (isProse(sentence)) yield sentence;
+      }
+    }
+  }
+}
+
+function isPasted(line: string): boolean {
+  // A message may well open with a file's @name.
+  return PASTED_LINE.test(line) && !/^@\w/.test(line);
+}
+
+function isProse(sentence: string): boolean {
+  if (!sentence.includes(' ') && !NON_LATIN_OR_ACCENTED.test(sentence)) return false;
+  const symbols = sentence.match(/[\d{}[\]=<>|\\";:()]/g)?.length ?? 0;
+  return symbols < sentence.length * 0.3;
+}
+
+function classify(text: string): Statement {
+  const plain = text.replaceAll('’', "'");
+  const firm = FIRM_RULE.test(plain);
+  if (QUESTION.test(plain)) {
+    const asksForRule = /\b(?:can|could|would) (?:you|we)\b/i.test(plain) && (firm || PREFERENCE.test(plain));
+    return asksForRule ? { text, type: 'rule', weight: 0.5 } : { text, type: 'question', weight: 0.1 };
+  }
+  if (firm) return { text, type: 'rule', weight: 1 };
+  if (PROHIBITION.test(plain)) return { text, type: 'rule', weight: 0.9 };
+  const foreign = NON_LATIN_OR_ACCENTED.test(plain) || !ENGLISH.test(plain);
+  if (foreign && FOREIGN_RULE.test(plain)) return { text, type: 'rule', weight: 0.9 };
+  if (PREFERENCE.test(plain)) return { text, type: 'rule', weight: 0.7 };
+  if (CORRECTION.test(plain)) return { text, type: 'correction', weight: 0.6 };
+  return { text, type: 'request', weight: foreign ? 0.5 : 0.3 };
+}
+
+const NEGATIVE_RULE = /\b(?:never|do not|don'?t|must not|mustn'?t|should not|shouldn'?t)\b/i;
+const ANY_RESTRICTION =
+  /n['’]t\b|\b(?:no|not|never|dont|avoid\w*|without|instead|rather|only|unless|forb\w+|prohibit\w*|disallow\w*|ban\w*|off.limits|untouched|unchanged|alone|frozen|must|always|exclud\w+|skip\w*|refrain)\b/i;
+
+/** "Pushed to main" has the words of "never push to main", and does not preserve it. */
+export function dropsProhibition(rule: string, passage: string): boolean {
+  return NEGATIVE_RULE.test(rule) && !ANY_RESTRICTION.test(passage);
+}

@@ -1,0 +1,128 @@
+import type { Fact, NeedReason } from '../../../shared/model/loss';
+import type { Step } from '../../../shared/model/step';
+import { collectFacts } from './facts';
+import { FILE_KEY, type Mention, MentionReader } from './mentions';
+import { sharedTerms, termsOf } from './terms';
+
+/** Bounds the work for a word that the user says in every message. */
+const MAX_CANDIDATES_PER_TERM = 24;
+const REPEAT_SHARE = 0.6;
+
+/** The facts up to and including step `cut` that a later call or user message uses, whatever their fate. */
+export function factsUsedLater(steps: Iterable<Step>, cut: number): { fact: Fact; usedAtStep: number }[] {
+  const reader = new MentionReader();
+  const mentions = Array.from(steps, (step) => reader.read(step)).flat();
+  const uses = new LaterUses(mentions);
+  return collectFacts(mentions.filter(({ step }) => step <= cut)).flatMap((fact) => {
+    const use = uses.firstUse(fact, cut);
+    return use ? [{ fact, usedAtStep: use.step }] : [];
+  });
+}
+
+/** Where calls and user messages come back to a fact. Build it once, and ask about any number of cuts. */
+export class LaterUses {
+  private readonly byKey = new Map<string, Mention[]>();
+  private readonly callsByKey = new Map<string, Mention[]>();
+  private readonly saidByTerm = new Map<string, Mention[]>();
+  private readonly terms = new Map<string, Set<string>>();
+
+  /** `mentions` are in step order. */
+  constructor(mentions: Iterable<Mention>) {
+    for (const mention of mentions) {
+      if (mention.by === 'agent' || mention.by === 'result') continue;
+      append(this.byKey, mention.key, mention);
+      if (mention.by === 'call') append(this.callsByKey, mention.key, mention);
+      if (!isSaid(mention)) continue;
+      for (const term of this.termsIn(mention.text)) append(this.saidByTerm, term, mention);
+    }
+  }
+
+  firstUse(fact: Fact, afterStep: number): Mention | null {
+    if (isSaid(fact)) return this.firstRepeat(fact, afterStep);
+    return following(this.byKey.get(fact.key), afterStep, 1)[0] ?? null;
+  }
+
+  /** The first use, if it shows that the fact had to be got back. Editing a file shows no such thing. */
+  firstNeed(fact: Fact, afterStep: number): { use: Mention; reason: NeedReason } | null {
+    if (isSaid(fact)) {
+      const use = this.firstRepeat(fact, afterStep);
+      return use && { use, reason: 'user-repeated' };
+    }
+    const use = following(this.callsByKey.get(fact.key), afterStep, 4).find(
+      (call) => !(call.failed && call.key.startsWith(FILE_KEY)),
+    );
+    const reason = use && reasonOf(fact, use);
+    return use && reason ? { use, reason } : null;
+  }
+
+  private firstRepeat(fact: Fact, afterStep: number): Mention | null {
+    if (fact.weight < 0.2) return null;
+    const terms = this.termsIn(fact.text);
+    let first: Mention | null = null;
+    for (const term of terms) {
+      for (const later of following(this.saidByTerm.get(term), afterStep, MAX_CANDIDATES_PER_TERM)) {
+        if (first && later.step >= first.step) break;
+        if (this.repeats(fact, later)) first = later;
+      }
+    }
+    return first;
+  }
+
+  private repeats(fact: Fact, later: Mention): boolean {
+    const said = this.termsIn(fact.text);
+    const saidAgain = this.termsIn(later.text);
+    const shared = sharedTerms(said, saidAgain);
+    // Asking twice to run the tests is two requests, so without a rule on either side it takes more.
+    if (fact.kind === 'request' && later.kind === 'request') {
+      return shared >= 4 && shared >= 0.75 * Math.max(said.size, saidAgain.size);
+    }
+    if (fact.kind === 'instruction' && later.kind === 'request') {
+      return shared >= 3 && shared >= REPEAT_SHARE * said.size;
+    }
+    const [fewer, more] = [Math.min(said.size, saidAgain.size), Math.max(said.size, saidAgain.size)];
+    return shared >= Math.min(2, more) && shared >= REPEAT_SHARE * fewer && shared >= more / 4;
+  }
+
+  private termsIn(text: string): Set<string> {
+    const terms = this.terms.get(text) ?? termsOf(text);
+    this.terms.set(text, terms);
+    return terms;
+  }
+}
+
+function reasonOf(fact: Fact, use: Mention): NeedReason | null {
+  switch (fact.kind) {
+    case 'file-read':
+    case 'file-edited':
+      return use.kind === 'file-read' ? 'read-again' : null;
+    case 'search':
+      return 'searched-again';
+    case 'url':
+      return 'fetched-again';
+    case 'command':
+      return fact.failed && use.failed !== false ? 'failed-again' : null;
+    default:
+      return null;
+  }
+}
+
+function isSaid({ kind }: Pick<Fact, 'kind'>): boolean {
+  return kind === 'instruction' || kind === 'request';
+}
+
+function append(lists: Map<string, Mention[]>, key: string, mention: Mention): void {
+  const list = lists.get(key);
+  if (list) list.push(mention);
+  else lists.set(key, [mention]);
+}
+
+function following(mentions: Mention[] | undefined, step: number, count: number): Mention[] {
+  if (!mentions) return [];
+  let [low, high] = [0, mentions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((mentions[middle] as Mention).step <= step) low = middle + 1;
+    else high = middle;
+  }
+  return mentions.slice(low, low + count);
+}

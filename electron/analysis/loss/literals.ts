@@ -1,0 +1,85 @@
+import { resolvePath } from './paths';
+import { oneLine, scannable } from './text';
+
+/** Something in running text that is only of use if it is remembered exactly. */
+export interface Literal {
+  kind: 'url' | 'path' | 'identifier' | 'figure' | 'task';
+  text: string;
+  /** For a figure: the number alone, while `text` has the words around it. */
+  value?: string;
+}
+
+const URL_PATTERN = /https?:\/\/[\w.~:/?#@!$&*+,;=%-]{3,400}/g;
+const NAME = /[\w~./-]{4,300}/g;
+const FILE =
+  /^[\w~./-]*\w\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|sql|md|txt|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|html|s?css|vue|svelte|xml|csv|proto|tf|ipynb)$/;
+/** Hashes, UUIDs and tickets. */
+const ID =
+  /^(?:(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[A-Z]{2,10}-\d{2,7})$/;
+const CODE_NAME = /^(?=.{6,80}$)[A-Za-z_][\w.-]*$/;
+const COMPOUND = /[a-z][A-Z]|[A-Za-z\d]_[A-Za-z\d]|[a-z]-[a-z]+-?\d|\d-[a-z]/;
+const FIGURE =
+  /(?<![\w.,:/#-])(?:[$€£¥]\d[\d,.]{0,12}|\d[\d,.]{0,12} ?(?:%|(?:ms|s|sec|seconds|minutes|hours|days|[KMGT]i?B|px|tokens|rps|qps|retries|rows|requests|USD|EUR)\b|秒|分钟|毫秒)|v?\d{1,3}\.\d{1,3}\.\d{1,4}\b)|\b(?:port|limit|timeout|budget|version|max|maximum)(?: is| of| to|:)? \d[\d,.]{0,12}/gi;
+const BARE_NUMBER = /(?<![\w.,:/#-])\d{3,12}(?![\w/:-])/g;
+const OPEN_TASK = /^[ \t]{0,8}(?:[-*] \[ \]|(?:[-*] )?TODO:) (.{4,300})/gm;
+const MAX_OF_A_KIND = 24;
+
+/** The literals of a message. A number without a unit counts only if the user gave it. */
+export function literalsIn(message: string, author: 'user' | 'agent'): Literal[] {
+  const text = scannable(message);
+  const prose = text.includes('```') ? withoutCode(text) : text;
+  const rest = prose.replace(URL_PATTERN, ' ');
+  const figures = [...rest.matchAll(FIGURE), ...(author === 'user' ? rest.matchAll(BARE_NUMBER) : [])];
+  return [
+    ...urlsIn(text),
+    ...namesIn(rest).slice(0, 2 * MAX_OF_A_KIND),
+    ...figures.slice(0, MAX_OF_A_KIND).map((match) => figureAt(rest, match)),
+    ...Array.from(
+      prose.matchAll(OPEN_TASK),
+      ([, task = '']): Literal => ({ kind: 'task', text: task.trim() }),
+    ),
+  ];
+}
+
+/** In tool output, only addresses and ids are worth remembering. */
+export function idsIn(output: string): Literal[] {
+  const ids = (output.match(/\b[\dA-Za-z-]{7,40}\b/g) ?? []).filter((word) => ID.test(word));
+  return [...urlsIn(output), ...ids.map((text): Literal => ({ kind: 'identifier', text }))];
+}
+
+export function urlsIn(text: string): Literal[] {
+  if (!text.includes('://')) return [];
+  return (text.match(URL_PATTERN) ?? [])
+    .slice(0, MAX_OF_A_KIND)
+    .map((url) => ({ kind: 'url', text: url.replace(/[.,;:!?*]{1,4}$/, '') }));
+}
+
+export function namesIn(text: string): Literal[] {
+  const names: Literal[] = [];
+  for (const word of new Set(text.match(NAME))) {
+    if (!/[\d._A-Z]/.test(word.slice(1))) continue;
+    const name = word.replace(/[./-]{1,3}$/, '');
+    if (FILE.test(name)) names.push({ kind: 'path', text: resolvePath(name, null) });
+    else if (ID.test(name) || (CODE_NAME.test(name) && COMPOUND.test(name))) {
+      names.push({ kind: 'identifier', text: name });
+    }
+  }
+  return names;
+}
+
+function withoutCode(text: string): string {
+  return text
+    .split('```')
+    .filter((_, part) => part % 2 === 0)
+    .join('\n');
+}
+
+const FIGURE_CONTEXT_CHARS = 32;
+
+function figureAt(text: string, { 0: figure, index }: RegExpExecArray): Literal {
+  const lead = text.slice(Math.max(0, index - FIGURE_CONTEXT_CHARS), index);
+  const clause = lead.split(/[\n|(。，]|[.,;!?] /).at(-1) ?? '';
+  const words = clause.length === FIGURE_CONTEXT_CHARS ? clause.slice(clause.indexOf(' ') + 1) : clause;
+  const bare = figure.replace(/[.,]$/, '');
+  return { kind: 'figure', text: oneLine(`${words}${bare}`, 80), value: /\d[\d,.]*/.exec(bare)?.[0] ?? bare };
+}

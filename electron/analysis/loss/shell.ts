@@ -1,0 +1,117 @@
+import { resolvePath } from './paths';
+
+/** What a shell command line does, as far as its words tell. */
+export interface ShellReading {
+  reads: string[];
+  edits: string[];
+  searches: string[];
+  /** It also runs something that is no mere look at files. */
+  runsProgram: boolean;
+}
+
+interface SimpleCommand {
+  words: string[];
+  piped: boolean;
+  writesTo: string[];
+}
+
+const READERS = new Set('cat head tail nl less more bat sed open view type get-content gc'.split(' '));
+const SEARCHERS = new Set(
+  'grep egrep fgrep rg ag ack find fd select-string findstr search_dir search_file find_file'.split(' '),
+);
+const WRITERS = new Set('tee touch create set-content add-content out-file'.split(' '));
+const IDLE = new Set('cd pwd echo printf ls dir tree wc true sleep clear which export set'.split(' '));
+const SHELLS = /^(?:ba|z|da)?sh$|^(?:pwsh|powershell)(?:\.exe)?$/;
+const VALUE_FLAGS = new Set('-A -B -C -m -g -t -T --glob --type --include --exclude --max-count'.split(' '));
+const TOKEN = /'([^']*)'|"((?:[^"\\]|\\.)*)"|(\d?>>?&?|<<-?|&&|\|\||[|;\n&])|([^\s'"|;&<>]+)|[^\S\n]+/gs;
+const MAX_COMMAND_CHARS = 4000;
+
+export function readShell(line: string, folder: string | null): ShellReading {
+  const reading: ShellReading = { reads: [], edits: [], searches: [], runsProgram: false };
+  let cwd = folder;
+  const files = (words: string[]): string[] => words.filter(isFileName).map((word) => resolvePath(word, cwd));
+  for (const { words, piped, writesTo } of simpleCommands(line.slice(0, MAX_COMMAND_CHARS))) {
+    const [first = '', ...rest] = words;
+    const program = programName(first);
+    reading.edits.push(...files(writesTo));
+    if (program === 'cd' && rest[0]) cwd = resolvePath(rest[0], cwd);
+    else if (program === 'sed' && rest.some((word) => /^-[a-zA-Z]?i|^--in-place/.test(word))) {
+      reading.edits.push(...files(rest.slice(-1)));
+    } else if (WRITERS.has(program)) reading.edits.push(...files(rest));
+    else if (piped) continue;
+    else if (READERS.has(program)) reading.reads.push(...files(program === 'sed' ? sedFiles(rest) : rest));
+    else if (SEARCHERS.has(program)) reading.searches.push(searchOf(program, rest));
+    else if (program === 'git' && rest[0] === 'grep') reading.searches.push(searchOf('grep', rest.slice(1)));
+    else if (program !== '' && !IDLE.has(program)) reading.runsProgram = true;
+  }
+  return reading;
+}
+
+/** The line that an argument list such as `["bash", "-lc", "ls"]` runs. */
+export function commandLineOf(words: string[]): string {
+  const wrapped = SHELLS.test(programName(words[0] ?? '')) && /^-(?:\w?c|command)$/i.test(words.at(-2) ?? '');
+  if (wrapped) return words.at(-1) ?? '';
+  return words.map((word) => (/\s/.test(word) ? `'${word}'` : word)).join(' ');
+}
+
+/** A command without the change of folder before it and the trimming of output after it. */
+export function coreCommand(line: string): string {
+  return line
+    .slice(0, MAX_COMMAND_CHARS)
+    .trim()
+    .replace(/^cd [^&;\n]{1,400}(?:&&|;)\s*/, '')
+    .replace(/ ?\| ?(?:head|tail)(?: -n)?(?: -?\d{1,6})?$/, '')
+    .replace(/ 2>(?:&1|\/dev\/null)$/, '');
+}
+
+function programName(word: string): string {
+  return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
+}
+
+function simpleCommands(line: string): SimpleCommand[] {
+  let current: SimpleCommand = { words: [], piped: false, writesTo: [] };
+  const commands = [current];
+  let target = current.words;
+  let joined = false;
+  let hereDocument = false;
+  for (const [, single, double, operator, bare] of line.matchAll(TOKEN)) {
+    const word = single ?? double ?? bare;
+    if (word !== undefined) {
+      if (joined) target[target.length - 1] += word;
+      else target.push(word);
+    } else if (operator === undefined) {
+      if (joined) target = current.words;
+    } else if (operator.startsWith('<<')) {
+      hereDocument = true;
+      target = [];
+    } else if (operator.includes('>')) {
+      target = /^1?>>?$/.test(operator) ? current.writesTo : [];
+    } else if (hereDocument && operator === '\n') {
+      break;
+    } else {
+      current = { words: [], piped: operator === '|', writesTo: [] };
+      commands.push(current);
+      target = current.words;
+    }
+    joined = word !== undefined;
+  }
+  return commands;
+}
+
+function isFileName(word: string): boolean {
+  if (word.length > 400 || /^-|^\/dev\/|[*?$`{}()\n]|\/$/.test(word)) return false;
+  return /\.[A-Za-z]\w{0,11}$|[/\\][^/\\]|^[A-Z]\w{1,12}file$|^LICENSE$/.test(word);
+}
+
+/** The first operand of sed is its script. */
+function sedFiles(words: string[]): string[] {
+  return words.filter((word) => !word.startsWith('-')).slice(1);
+}
+
+function searchOf(program: string, words: string[]): string {
+  if (program === 'find') return `find ${words.join(' ')}`;
+  const operands = words.filter((word, at) => !word.startsWith('-') && !VALUE_FLAGS.has(words[at - 1] ?? ''));
+  const afterDashes = words.includes('--') ? words[words.indexOf('--') + 1] : undefined;
+  if (words.includes('--files')) return `${program} ${words.join(' ')}`;
+  return (afterDashes?.startsWith('-') ? afterDashes : operands[0]) ?? '';
+}

@@ -1,0 +1,67 @@
+import { foldCase } from './text';
+
+const STOP_WORDS = new Set(
+  `a about actually after again all alright also always am an and any anything are as at be because been
+  before being btw but by can cannot could did do does doing don done dont else etc even ever every for from
+  get go going good got had has have he here how i if in instead into is isn it its just know let lets like
+  ll make may maybe me more much must my need needs never no not now of ok okay on once one only or other our
+  out over please pls rather re really remember said same she should so some still such sure than that the
+  their them then there these they thing things think this those to told too up us use used uses using ve
+  very via want wants was way we well were what whatever when where which while who why will with would yes
+  you your
+  aber auch auf aus bitte das dass dem den der die du ein eine einen es für ich im immer ist mit nicht nie
+  niemals nur oder sie und von wir zu
+  al con de del el en favor la las lo los nunca para por que se siempre un una
+  au avec ce dans des est et il jamais je le les ne nous pas pour sur toujours tu une vous
+  ao com da dos em não os sempre um uma che di gli mai non per
+  без бы вы всегда да для до же за из или как мы на не нет никогда но от по пожалуйста то ты что это`.split(
+    /\s+/,
+  ),
+);
+
+/** Scripts written without spaces, or with endings glued on: compared as pairs of characters. */
+const DENSE = '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u30a1-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af';
+const HIRAGANA = '\\u3040-\\u309f';
+const WORD = new RegExp(`([${DENSE}]{1,200})|(?:(?![${DENSE}${HIRAGANA}])[\\p{L}\\p{M}\\p{N}_]){1,80}`, 'gu');
+const ASCII_WORD = /\w{1,80}/g;
+const NON_ASCII_LETTER = /[\u00c0-\u1fff\u3040-\ud7af]/;
+const DENSE_CHARACTER = new RegExp(`[${DENSE}${HIRAGANA}]`);
+const DENSE_FUNCTION_WORDS =
+  /不要|不能|不得|必须|必須|务必|永远|绝对|絶対|一定|记住|[的了请請吗吧呢是在和把我你都也要]/g;
+const ENDING = /(?:ing|ed|es|en|[saeioаеиоуыэюяйь]{1,2})$/;
+const STEM_CHARS = 6;
+
+/** The content words of a text, cut to stems so that most inflections compare equal. */
+export function termsOf(text: string): Set<string> {
+  const terms = new Set<string>();
+  const plain = !NON_ASCII_LETTER.test(text);
+  const folded = plain
+    ? text.toLowerCase()
+    : foldCase(text.normalize('NFKC')).replace(DENSE_FUNCTION_WORDS, ' ');
+  for (const word of folded.match(plain ? ASCII_WORD : WORD) ?? []) {
+    if (!plain && isDense(word)) addPairs(word, terms);
+    else if (/[\d_]/.test(word)) terms.add(word);
+    else if (word.length > 1 && !STOP_WORDS.has(word)) terms.add(stem(word));
+  }
+  return terms;
+}
+
+export function isDense(text: string): boolean {
+  return DENSE_CHARACTER.test(text);
+}
+
+function addPairs(run: string, terms: Set<string>): void {
+  if (run.length === 1) terms.add(run);
+  for (let at = 0; at + 1 < run.length; at++) terms.add(run.slice(at, at + 2));
+}
+
+function stem(word: string): string {
+  const bare = word.replace(ENDING, '');
+  return (bare.length >= 3 ? bare : word).slice(0, STEM_CHARS);
+}
+
+export function sharedTerms(some: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const term of some) if (others.has(term)) shared++;
+  return shared;
+}

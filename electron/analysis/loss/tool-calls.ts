@@ -1,0 +1,131 @@
+import type { Block } from '../../../shared/model/content';
+import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../support/json';
+import { resolvePath } from './paths';
+import { commandLineOf, coreCommand, readShell } from './shell';
+
+export interface PlannedTask {
+  text: string;
+  open: boolean;
+}
+
+/** What a tool call does. One shell line can read, search and edit at once. */
+export interface CallReading {
+  /** The weightiest thing that it does. */
+  action: 'edit' | 'command' | 'read' | 'search' | 'fetch' | 'plan' | 'other';
+  reads: string[];
+  edits: string[];
+  searches: string[];
+  urls: string[];
+  /** The shell line, without a leading `cd` and a trailing `| head`; null for other tools. */
+  command: string | null;
+  /** The whole to-do list, if the call sets it. */
+  tasks: PlannedTask[] | null;
+}
+
+const PATH_FIELDS = ['filepath', 'absolutepath', 'notebookpath', 'targetfile', 'filename', 'file', 'path'];
+const MORE_PATH_FIELDS = ['relativepath', 'relativeworkspacepath', 'paths', 'files', 'filepaths'];
+const COMMAND_FIELDS = ['command', 'cmd', 'commandline', 'script'];
+const FOLDER_FIELDS = ['workdir', 'cwd', 'workingdirectory', 'directory', 'dirpath'];
+const QUERY_FIELDS = ['pattern', 'query', 'regex', 'searchterm', 'substringpattern', 'glob', 'q'];
+const CHANGE_FIELDS = [
+  ...['content', 'contents', 'filetext', 'newstring', 'newstr', 'newtext', 'newsource', 'oldstring'],
+  ...['edits', 'diff', 'patch', 'codeedit', 'replacement'],
+];
+const EDIT_NAME = /edit|write|replace|patch|create|insert|append|delete|remove|save/;
+const LIST_NAME = /^ls$|list|dir|tree/;
+const SHELL_NAME = /bash|shell|exec|terminal|command|^run$|^sh$/;
+const EDITOR_VERB = /^(?:view|read|create|write|str_replace|insert|undo_edit)$/;
+const PATCH_START = '*** Begin Patch';
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,400})$/gm;
+const MAX_PATH_CHARS = 400;
+
+/** Tools are told apart by their arguments first, so that unknown ones are read too. */
+export function readCall({ tool, text }: Pick<Block, 'tool' | 'text'>): CallReading {
+  const name = (tool ?? '').toLowerCase();
+  const parsed = text.startsWith('{') ? parseJson(text) : undefined;
+  if (!isObject(parsed)) return readFreeText(name, text);
+  const fields = plainFields(parsed);
+  const folder = firstText(fields, FOLDER_FIELDS) ?? null;
+  const paths = pathsIn(fields).map((path) => resolvePath(path, folder));
+  const command = commandIn(fields);
+  if (command !== undefined && !(paths.length > 0 && EDITOR_VERB.test(command))) {
+    return readCommand(command, folder);
+  }
+  const patch = Object.values(fields).find((value) => asString(value)?.startsWith(PATCH_START));
+  if (typeof patch === 'string') return reading('edit', { edits: patchedFiles(patch, folder) });
+  const tasks = tasksIn(fields);
+  if (tasks) return reading('plan', { tasks });
+  const looks = command === 'view' || command === 'read';
+  const changes = EDIT_NAME.test(name) || CHANGE_FIELDS.some((field) => field in fields);
+  if (paths.length > 0 && changes && !looks) return reading('edit', { edits: paths });
+  const url = asString(fields.url);
+  if (url) return reading('fetch', { urls: [url] });
+  const query = firstText(fields, QUERY_FIELDS);
+  if (query) return reading('search', { searches: [query] });
+  return paths.length > 0 && !LIST_NAME.test(name) ? reading('read', { reads: paths }) : reading('other');
+}
+
+function reading(action: CallReading['action'], parts: Partial<CallReading> = {}): CallReading {
+  return { action, reads: [], edits: [], searches: [], urls: [], command: null, tasks: null, ...parts };
+}
+
+/** Arguments that are no JSON: a patch, a shell line, or a command of the agent's own shell. */
+function readFreeText(name: string, text: string): CallReading {
+  if (text.startsWith(PATCH_START)) return reading('edit', { edits: patchedFiles(text, null) });
+  if (name === '' || SHELL_NAME.test(name) || text.startsWith(name)) return readCommand(text, null);
+  return readCommand(`${name} ${text}`, null);
+}
+
+function readCommand(line: string, folder: string | null): CallReading {
+  if (line.includes(PATCH_START)) return reading('edit', { edits: patchedFiles(line, folder) });
+  const { runsProgram, ...touched } = readShell(line, folder);
+  const parts = { ...touched, searches: touched.searches.filter(Boolean), command: coreCommand(line) };
+  if (runsProgram) return reading('command', parts);
+  if (parts.edits.length > 0) return reading('edit', parts);
+  if (parts.reads.length > 0) return reading('read', parts);
+  return reading(parts.searches.length > 0 ? 'search' : 'other', parts);
+}
+
+/** `file_path`, `filePath` and `FilePath` all become `filepath`. */
+function plainFields(fields: JsonObject): JsonObject {
+  const plain: JsonObject = {};
+  for (const name in fields) plain[name.toLowerCase().replaceAll('_', '')] = fields[name];
+  return plain;
+}
+
+function firstText(fields: JsonObject, names: string[]): string | undefined {
+  for (const name of names) {
+    const value = fields[name];
+    if (typeof value === 'string' && value !== '') return value;
+  }
+  return undefined;
+}
+
+function pathsIn(fields: JsonObject): string[] {
+  const field = PATH_FIELDS.find((name) => fields[name]) ?? MORE_PATH_FIELDS.find((name) => fields[name]);
+  if (field === undefined) return [];
+  return [fields[field]]
+    .flat()
+    .map((entry) => asString(entry) ?? asString(asObject(entry).path) ?? '')
+    .filter((path) => path.length <= MAX_PATH_CHARS && /[^./\\]$/.test(path) && !/[*\n]/.test(path));
+}
+
+function commandIn(fields: JsonObject): string | undefined {
+  const words = fields.command ?? fields.cmd ?? asObject(fields.action).command;
+  return Array.isArray(words) ? commandLineOf(words.map(String)) : firstText(fields, COMMAND_FIELDS);
+}
+
+function patchedFiles(patch: string, folder: string | null): string[] {
+  return Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => resolvePath(path.trim(), folder));
+}
+
+function tasksIn(fields: JsonObject): PlannedTask[] | null {
+  const list = fields.todos ?? fields.plan ?? fields.tasks;
+  if (!Array.isArray(list)) return null;
+  return asArray(list).flatMap((entry) => {
+    const task = asObject(entry);
+    const text = firstText(task, ['content', 'step', 'description', 'title', 'subject', 'text']);
+    const closed = /^(?:completed?|done|cancell?ed)$/i.test(asString(task.status) ?? '');
+    return text === undefined ? [] : [{ text, open: !closed }];
+  });
+}
