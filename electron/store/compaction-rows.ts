@@ -1,0 +1,88 @@
+import type { Compaction, CompactionFacts, SummaryState } from '../../shared/model/compaction';
+import type { WindowEntry } from '../../shared/model/window';
+import type { Store } from './store';
+import type { StoredStep } from './stored-step';
+
+interface Row {
+  step: number;
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+  facts: string;
+}
+
+const SELECT =
+  'SELECT step, tokens_before AS tokensBefore, tokens_after AS tokensAfter, facts FROM compactions WHERE session = ?';
+
+export function insertCompaction(
+  store: Store,
+  session: number,
+  step: number,
+  facts: CompactionFacts,
+  before: { tokens: number | null; window: WindowEntry[] },
+): void {
+  store
+    .statement(
+      'INSERT INTO compactions (session, step, tokens_before, facts, window_before) VALUES (?, ?, ?, ?, ?)',
+    )
+    .run(session, step, before.tokens, JSON.stringify(facts), JSON.stringify(before.window));
+}
+
+/** Copies what a list of compactions shows from the step, whose summary may arrive a record later. */
+export function describeCompaction(store: Store, session: number, step: number, stored: StoredStep): void {
+  const {
+    tokensBefore: _before,
+    tokensAfter: _after,
+    step: _step,
+    ...facts
+  } = findCompaction(store, session, step) as Compaction;
+  const described = {
+    ...facts,
+    line: stored.records[0]?.[2] ?? null,
+    time: stored.time,
+    summaryState: summaryState(facts, stored),
+  };
+  store
+    .statement('UPDATE compactions SET facts = ? WHERE session = ? AND step = ?')
+    .run(JSON.stringify(described), session, step);
+}
+
+/** Gives the compactions from `fromStep` up to a call that call's context as their size afterwards. */
+export function measureCompactions(
+  store: Store,
+  session: number,
+  fromStep: number,
+  callStep: number,
+  tokens: number,
+): void {
+  store
+    .statement('UPDATE compactions SET tokens_after = ? WHERE session = ? AND step >= ? AND step < ?')
+    .run(tokens, session, fromStep, callStep);
+}
+
+export function findCompaction(store: Store, session: number, step: number): Compaction | null {
+  const row = store.statement<Row>(`${SELECT} AND step = ?`).get(session, step);
+  return row ? toCompaction(row) : null;
+}
+
+export function listCompactions(store: Store, session: number): Compaction[] {
+  return store.statement<Row>(`${SELECT} ORDER BY step`).all(session).map(toCompaction);
+}
+
+export function windowBeforeCompaction(store: Store, session: number, step: number): WindowEntry[] | null {
+  const entries = store
+    .statement<string>('SELECT window_before FROM compactions WHERE session = ? AND step = ?')
+    .pluck()
+    .get(session, step);
+  return entries === undefined ? null : (JSON.parse(entries) as WindowEntry[]);
+}
+
+function summaryState(facts: CompactionFacts, { blocks }: StoredStep): SummaryState {
+  const summaries = blocks.filter((block) => block.kind === 'summary');
+  if (summaries.some((block) => !block.unreadable)) return 'readable';
+  if (summaries.length > 0) return 'encrypted';
+  return facts.kind === 'micro' || facts.summaryless ? 'none' : 'missing';
+}
+
+function toCompaction({ facts, ...columns }: Row): Compaction {
+  return { ...columns, ...JSON.parse(facts) } as Compaction;
+}

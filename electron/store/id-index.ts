@@ -1,0 +1,98 @@
+import type { Store } from './store';
+
+const INITIAL_SLOTS = 1024;
+const EMPTY = 0;
+
+/**
+ * Maps a log's own ids (uuids, call ids) to numbers, across restarts. A row for each id would cost
+ * as much as parsing the log, so each write appends one page of [hash, value] doubles, and the
+ * pages are read back into an open-addressed table on first use. Hashes have 53 bits: with a
+ * million ids in one session, the chance that any two collide is about 1 in 18,000.
+ */
+export class IdIndex {
+  private table: Float64Array | null = null;
+  private count = 0;
+  private unsaved: number[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly session: number,
+  ) {}
+
+  get(id: string): number | undefined {
+    const table = this.loaded();
+    const slot = slotOf(table, hashId(id));
+    return table[slot] === EMPTY ? undefined : table[slot + 1];
+  }
+
+  set(id: string, value: number): void {
+    const hash = hashId(id);
+    this.loaded();
+    this.put(hash, value);
+    this.unsaved.push(hash, value);
+  }
+
+  save(): void {
+    if (this.unsaved.length === 0) return;
+    this.store
+      .statement(
+        `INSERT INTO id_pages (session, page, bytes)
+         VALUES (@session, (SELECT coalesce(max(page) + 1, 0) FROM id_pages WHERE session = @session), @bytes)`,
+      )
+      .run({ session: this.session, bytes: Buffer.from(Float64Array.from(this.unsaved).buffer) });
+    this.unsaved = [];
+  }
+
+  private loaded(): Float64Array {
+    if (this.table) return this.table;
+    const pages = this.store
+      .statement<Buffer>('SELECT bytes FROM id_pages WHERE session = ? ORDER BY page')
+      .pluck()
+      .all(this.session);
+    const pairs = pages.reduce((sum, page) => sum + page.length / 16, 0);
+    this.table = new Float64Array(2 * Math.max(INITIAL_SLOTS, 2 ** Math.ceil(Math.log2(2 * pairs + 1))));
+    for (const page of pages) this.putAll(new Float64Array(new Uint8Array(page).buffer));
+    return this.table;
+  }
+
+  private putAll(pairs: Float64Array): void {
+    for (let at = 0; at < pairs.length; at += 2) {
+      if (pairs[at] !== EMPTY) this.put(pairs[at] as number, pairs[at + 1] as number);
+    }
+  }
+
+  private put(hash: number, value: number): void {
+    const table = this.table as Float64Array;
+    const slot = slotOf(table, hash);
+    if (table[slot] === EMPTY) this.count++;
+    table[slot] = hash;
+    table[slot + 1] = value;
+    if (this.count > 0.7 * (table.length / 2)) {
+      this.table = new Float64Array(table.length * 2);
+      this.count = 0;
+      this.putAll(table);
+    }
+  }
+}
+
+/** The index of the pair that holds `hash`, or of the empty one where it belongs. */
+function slotOf(table: Float64Array, hash: number): number {
+  const mask = table.length - 1;
+  let slot = (hash << 1) & mask;
+  while (table[slot] !== EMPTY && table[slot] !== hash) slot = (slot + 2) & mask;
+  return slot;
+}
+
+/** Part of the store's format: two multiplicative 32-bit hashes, joined. Never `EMPTY`. */
+export function hashId(id: string): number {
+  let low = 0x811c9dc5;
+  let high = 0x9747b28c;
+  for (let at = 0; at < id.length; at++) {
+    const unit = id.charCodeAt(at);
+    low = Math.imul(low ^ unit, 0x9e3779b1);
+    low ^= low >>> 15;
+    high = Math.imul(high + unit, 0x85ebca6b);
+    high ^= high >>> 13;
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
+}

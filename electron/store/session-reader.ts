@@ -1,0 +1,167 @@
+import type { Compaction, CompactionWindows } from '../../shared/model/compaction';
+import { MemscopeError } from '../../shared/model/errors';
+import type { EventData, SessionEvent } from '../../shared/model/events';
+import type { Session } from '../../shared/model/session';
+import type { Step, StepInfo } from '../../shared/model/step';
+import type { Timeline } from '../../shared/model/timeline';
+import type { Epoch, EpochReason, WindowEntry } from '../../shared/model/window';
+import { findCompaction, listCompactions, windowBeforeCompaction } from './compaction-rows';
+import { requireSession } from './sessions';
+import { StepLog } from './step-log';
+import type { Store } from './store';
+import { type StoredStep, storedText, toStepInfo } from './stored-step';
+import { lastStepAtOrBefore, queryTimeline, type StepSize, sizeAtStep } from './timeline/query';
+import { TimelineRows } from './timeline/rows';
+
+const STEPS_PER_QUERY = 512;
+
+/** A step whose texts are read only when asked for. */
+export interface LazyStep extends StepInfo {
+  textOf(block: number): string;
+}
+
+/** Reads one session. It is cheap to make, and `session` is as it was then: make one per request. */
+export class SessionReader {
+  readonly session: Session;
+  /** By which other tables refer to the session. */
+  readonly key: number;
+  readonly source: number | null;
+  private readonly log: StepLog;
+  private readonly rows: TimelineRows;
+
+  constructor(
+    readonly store: Store,
+    id: string,
+  ) {
+    const { key, source, session } = requireSession(store, id);
+    this.session = session;
+    this.key = key;
+    this.source = source;
+    this.log = new StepLog(store, key, source);
+    this.rows = new TimelineRows(store, key);
+  }
+
+  readStep(step: number): Step {
+    return this.log.withText(step, this.log.load(this.checked(step)));
+  }
+
+  lazyStep(step: number): LazyStep {
+    return this.toLazy(step, this.log.load(this.checked(step)));
+  }
+
+  /** With every text. Both ends are included, and clamped to the session. */
+  steps(from = 0, to: number = Number.POSITIVE_INFINITY): Generator<Step> {
+    return this.range(from, to, (step, stored) => this.log.withText(step, stored));
+  }
+
+  /** Kinds and sizes, at a fraction of the cost of `steps`; a long text costs a parse of its record. */
+  stepInfos(from = 0, to: number = Number.POSITIVE_INFINITY): Generator<LazyStep> {
+    return this.range(from, to, (step, stored) => this.toLazy(step, stored));
+  }
+
+  /** The window after `step`, or else the one that the next step will follow. It can name unsent steps. */
+  window(step?: number): WindowEntry[] {
+    return step === undefined
+      ? this.log.windowLeadingTo(this.session.steps)
+      : this.log.windowAfter(this.checked(step));
+  }
+
+  epochAt(step: number): Epoch | null {
+    return this.log.epochAt(step);
+  }
+
+  epochs(): Epoch[] {
+    return this.log.epochsFrom(0);
+  }
+
+  /** Where the window changed other than by a compaction. */
+  turns(): { step: number; reason: EpochReason }[] {
+    return this.store
+      .statement<{ step: number; reason: EpochReason }>(
+        'SELECT first_step AS step, reason FROM epochs WHERE session = ? AND appends_from = first_step AND first_step < ? ORDER BY first_step',
+      )
+      .all(this.key, this.session.steps);
+  }
+
+  compactions(): Compaction[] {
+    return listCompactions(this.store, this.key);
+  }
+
+  compactionAt(step: number): Compaction | null {
+    return findCompaction(this.store, this.key, step);
+  }
+
+  compactionWindows(step: number): CompactionWindows {
+    const before = windowBeforeCompaction(this.store, this.key, step);
+    if (!before) throw new MemscopeError('not-found', `Step ${step} is not a compaction.`);
+    return { before, after: this.log.windowAfter(step) };
+  }
+
+  /** The readable summary of the compaction at `step`. */
+  summaryText(step: number): string | null {
+    const texts = this.readStep(step).blocks.filter((block) => block.kind === 'summary' && !block.unreadable);
+    return texts.length > 0 ? texts.map((block) => block.text).join('\n\n') : null;
+  }
+
+  /** In the order of writing. */
+  events<Data extends EventData>(types: readonly Data['type'][]): SessionEvent<Data>[] {
+    return this.store
+      .statement<Omit<SessionEvent, 'type'> & { data: string }>(
+        'SELECT id, step, line, time, data FROM events WHERE session = ? AND type IN (SELECT value FROM json_each(?)) ORDER BY id',
+      )
+      .all(this.key, JSON.stringify(types))
+      .map(({ data, ...place }) => ({ ...(JSON.parse(data) as Data), ...place }));
+  }
+
+  /** The calibrated size of the window after `step`, from one row. */
+  sizeAt(step: number): StepSize {
+    return sizeAtStep(this.rows, this.session.scale, this.checked(step));
+  }
+
+  timeline(fromStep: number, toStep: number, maxBuckets: number): Timeline {
+    return queryTimeline(this.rows, this.session, fromStep, toStep, maxBuckets);
+  }
+
+  stepAtTime(timeMs: number): number {
+    return lastStepAtOrBefore(this.rows, this.session.steps, timeMs);
+  }
+
+  /** The source records of a step, each up to `maxBytes`. */
+  rawRecords(step: number, maxBytes: number): { line: number; bytes: number; start: Buffer }[] {
+    return this.log.load(this.checked(step)).records.map(([offset, bytes, line]) => ({
+      line,
+      bytes,
+      start: this.log.recordBytes(offset, Math.min(bytes, maxBytes)),
+    }));
+  }
+
+  private *range<Item>(
+    from: number,
+    to: number,
+    convert: (step: number, stored: StoredStep) => Item,
+  ): Generator<Item> {
+    const last = Math.min(to, this.session.steps - 1);
+    for (let first = Math.max(0, from); first <= last; first += STEPS_PER_QUERY) {
+      let step = first;
+      for (const stored of this.log.loadRange(first, Math.min(last, first + STEPS_PER_QUERY - 1)))
+        yield convert(step++, stored);
+    }
+  }
+
+  private toLazy(step: number, stored: StoredStep): LazyStep {
+    const lazy = toStepInfo(step, stored) as LazyStep;
+    lazy.textOf = (index) => {
+      const block = stored.blocks[index];
+      if (!block) throw new MemscopeError('not-found', `Step ${step} has no block ${index}.`);
+      return storedText(block, stored, this.log.parseRecord);
+    };
+    return lazy;
+  }
+
+  private checked(step: number): number {
+    const { steps } = this.session;
+    if (Number.isInteger(step) && step >= 0 && step < steps) return step;
+    const range = steps === 0 ? 'has no steps' : `has steps 0 to ${steps - 1}`;
+    throw new MemscopeError('bad-input', `There is no step ${step}: this session ${range}.`);
+  }
+}

@@ -1,0 +1,245 @@
+import type { BlockKind } from '../../shared/model/content';
+import type { EventData } from '../../shared/model/events';
+import type { SessionCounts } from '../../shared/model/session';
+import type { ModelCall, Step } from '../../shared/model/step';
+import { type EpochReason, mergeEntries, type WindowEntry } from '../../shared/model/window';
+import { oneLine } from '../support/text';
+import { describeCompaction, findCompaction, insertCompaction, measureCompactions } from './compaction-rows';
+import type { BlockDraft, CompactionDraft, MessageDraft, SessionWriter, SourceRecord } from './drafts';
+import { IdIndex } from './id-index';
+import {
+  loadRecorderState,
+  requireSession,
+  type SessionSummary,
+  saveRecorderState,
+  type Tally,
+} from './sessions';
+import { StepLog } from './step-log';
+import type { Store } from './store';
+import { appendBlocks, type StoredStep } from './stored-step';
+import { extendTimeline } from './timeline/build';
+import { fittedScale } from './timeline/calibration';
+import { sparkline } from './timeline/query';
+import { TimelineRows } from './timeline/rows';
+
+const TITLE_LENGTH = 120;
+/** Saved steps stay in memory this long, since the next epoch is sized from the latest ones. */
+const RECENT_STEPS = 2048;
+
+/** Runs `work` on a session's writer in one transaction, which may be part of a larger one. */
+export function writeSession<Result>(
+  store: Store,
+  id: string,
+  work: (writer: SessionWriter) => Result,
+): Result {
+  return store.write(() => {
+    const recorder = new SessionRecorder(store, requireSession(store, id).key);
+    const result = work(recorder);
+    recorder.flush();
+    return result;
+  });
+}
+
+/** Use it inside a write transaction, `flush` before the commit, and drop it after a rollback. */
+export class SessionRecorder implements SessionWriter {
+  private readonly log: StepLog;
+  private readonly ids: IdIndex;
+  private readonly summary: SessionSummary;
+  private readonly tally: Tally;
+  private readonly recent = new Map<number, StoredStep>();
+  private readonly unsaved = new Set<number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly key: number,
+  ) {
+    const { source, summary, tally } = loadRecorderState(store, key);
+    this.log = new StepLog(store, key, source);
+    this.ids = new IdIndex(store, key);
+    this.summary = summary;
+    this.tally = tally;
+  }
+
+  get steps(): number {
+    return this.summary.steps;
+  }
+
+  describe(details: Parameters<SessionWriter['describe']>[0]): void {
+    for (const [name, value] of Object.entries(details)) {
+      if (value === undefined) continue;
+      const text =
+        typeof value === 'string' && (name === 'title' ? oneLine(value, TITLE_LENGTH) : value.toWellFormed());
+      Object.assign(this.summary, { [name]: text === false ? value : text || null });
+    }
+  }
+
+  addMessage({ role, record, time, blocks, sent, childId }: MessageDraft): number {
+    const stored: StoredStep = { type: role, time, records: [], blocks: [] };
+    if (sent === false) stored.unsent = true;
+    if (childId) stored.childId = childId;
+    const step = this.addStep(stored);
+    this.addBlocks(step, record, blocks);
+    return step;
+  }
+
+  addCompaction({ record, time, blocks, window, ...facts }: CompactionDraft): number {
+    const before = { tokens: this.tally.lastCall?.tokens ?? null, window: this.window() };
+    const step = this.addStep({ type: 'compaction', time, records: [], blocks: [] });
+    insertCompaction(this.store, this.key, step, facts, before);
+    const reason = facts.kind === 'micro' ? 'prune' : 'compaction';
+    this.log.saveEpoch({ firstStep: step, reason, appendsFrom: step + 1, carried: mergeEntries(window) });
+    this.addBlocks(step, record, blocks);
+    this.summary.compactionCount++;
+    this.tally.unmeasuredFrom ??= step;
+    return step;
+  }
+
+  addBlocks(step: number, record: SourceRecord | null, blocks: BlockDraft[]): void {
+    const stored = this.change(step);
+    appendBlocks(stored, record, blocks);
+    if (stored.type === 'compaction') return;
+    for (const { kind, uncounted } of blocks) {
+      if (kind === 'tool-call' && !uncounted) this.count('toolCalls');
+      else if (kind === 'tool-result' && !uncounted) this.count('toolResults');
+    }
+    if (this.summary.title === null) this.titleFrom(blocks.find(({ kind }) => kind === 'prompt')?.pieces);
+  }
+
+  recordCall(step: number, call: ModelCall): void {
+    if (!(call.contextTokens > 0)) return;
+    const { summary, tally } = this;
+    this.change(step).call = call;
+    summary.model = call.model ?? summary.model;
+    summary.peakContextTokens = Math.max(summary.peakContextTokens ?? 0, call.contextTokens);
+    if (summary.own && step >= summary.own.firstStep) {
+      summary.own.peakContextTokens = Math.max(summary.own.peakContextTokens ?? 0, call.contextTokens);
+    }
+    if (step >= (tally.lastCall?.step ?? 0)) tally.lastCall = { step, tokens: call.contextTokens };
+    if (tally.unmeasuredFrom !== null && step > tally.unmeasuredFrom) {
+      measureCompactions(this.store, this.key, tally.unmeasuredFrom, step, call.contextTokens);
+      tally.unmeasuredFrom = null;
+    }
+  }
+
+  relabel(step: number, from: BlockKind, to: BlockKind): void {
+    for (const block of this.change(step).blocks) if (block.kind === from) block.kind = to;
+    if (to === 'prompt' && this.summary.title === null) {
+      this.titleFrom(
+        this.readStep(step)
+          .blocks.filter(({ kind }) => kind === to)
+          .map(({ text }) => text),
+      );
+    }
+  }
+
+  count(what: Exclude<keyof SessionCounts, 'peakContextTokens'>): void {
+    this.summary[what]++;
+    if (this.summary.own) this.summary.own[what]++;
+  }
+
+  endInheritedPart(line: number | null): void {
+    const counts = {
+      userPrompts: 0,
+      assistantResponses: 0,
+      toolCalls: 0,
+      toolResults: 0,
+      peakContextTokens: null,
+    };
+    this.summary.own = { ...counts, firstStep: this.steps, firstLine: line };
+  }
+
+  continueFrom(window: WindowEntry[], reason: Exclude<EpochReason, 'compaction'>): void {
+    this.log.saveEpoch({
+      firstStep: this.steps,
+      reason,
+      appendsFrom: this.steps,
+      carried: mergeEntries(window),
+    });
+  }
+
+  addEvent<Data extends EventData>(data: Data, at: { time: number | null; line?: number | null }): void {
+    this.store
+      .statement('INSERT INTO events (session, type, step, line, time, data) VALUES (?, ?, ?, ?, ?, ?)')
+      .run(
+        this.key,
+        data.type,
+        this.steps - 1,
+        at.line ?? null,
+        at.time === null ? null : Math.round(at.time),
+        JSON.stringify(data),
+      );
+  }
+
+  window(step?: number): WindowEntry[] {
+    return step === undefined ? this.log.windowLeadingTo(this.steps) : this.log.windowAfter(step);
+  }
+
+  readStep(step: number): Step {
+    return this.log.withText(step, this.stored(step));
+  }
+
+  remember(key: string, value: number): void {
+    this.ids.set(key, value);
+  }
+
+  recall(key: string): number | undefined {
+    return this.ids.get(key);
+  }
+
+  flush(): void {
+    let firstChanged = this.steps;
+    for (const step of this.unsaved) {
+      const stored = this.stored(step);
+      this.log.save(step, stored);
+      if (stored.type === 'compaction') describeCompaction(this.store, this.key, step, stored);
+      firstChanged = Math.min(firstChanged, step);
+    }
+    if (this.unsaved.size > 0) this.updateTimeline(firstChanged);
+    this.unsaved.clear();
+    for (const step of this.recent.keys()) if (step < this.steps - RECENT_STEPS) this.recent.delete(step);
+    this.ids.save();
+    saveRecorderState(this.store, this.key, this.summary, this.tally);
+  }
+
+  private updateTimeline(fromStep: number): void {
+    const { store, key, summary, log } = this;
+    const rows = new TimelineRows(store, key);
+    extendTimeline(rows, {
+      fromStep,
+      steps: summary.steps,
+      epochStart: log.epochAt(fromStep - 1)?.firstStep ?? 0,
+      epochs: log.epochsFrom(fromStep),
+      step: (step) => this.stored(step),
+      recordedAfter: (step) => findCompaction(store, key, step)?.recordedTokensAfter,
+      calibration: this.tally.calibration,
+    });
+    summary.scale = fittedScale(this.tally.calibration);
+    summary.sparkline = sparkline(rows, summary);
+  }
+
+  private titleFrom(pieces: BlockDraft['pieces'] | undefined): void {
+    const text = pieces?.find((piece) => typeof piece === 'string' && piece.trim() !== '');
+    if (typeof text === 'string') this.describe({ title: text });
+  }
+
+  private addStep(stored: StoredStep): number {
+    const { summary } = this;
+    this.recent.set(summary.steps, stored);
+    if (stored.time !== null) {
+      summary.startedAt = Math.min(summary.startedAt ?? stored.time, stored.time);
+      summary.lastActivityAt = Math.max(summary.lastActivityAt ?? stored.time, stored.time);
+    }
+    return summary.steps++;
+  }
+
+  private stored(step: number): StoredStep {
+    return this.recent.get(step) ?? this.log.load(step);
+  }
+
+  private change(step: number): StoredStep {
+    const stored = this.stored(step);
+    this.recent.set(step, stored);
+    this.unsaved.add(step);
+    return stored;
+  }
+}

@@ -1,0 +1,157 @@
+import { MemscopeError } from '../../shared/model/errors';
+import type { Session, SessionDetails } from '../../shared/model/session';
+import { deleteSource } from './source-bytes';
+import type { Store } from './store';
+import { type Calibration, noCalibration } from './timeline/calibration';
+
+/** The part of a `Session` that its recorder keeps. */
+export type SessionSummary = Omit<Session, 'id' | 'path' | 'complete' | 'revision'>;
+
+/** Running figures that only the recorder needs. */
+export interface Tally {
+  calibration: Calibration;
+  lastCall: { step: number; tokens: number } | null;
+  /** The first compaction that no call has followed yet. */
+  unmeasuredFrom: number | null;
+}
+
+export interface SessionRow {
+  key: number;
+  source: number | null;
+  session: Session;
+}
+
+export interface NewSession
+  extends Pick<Session, 'id' | 'format' | 'agent' | 'origin'>,
+    Partial<SessionDetails> {}
+
+interface Row {
+  key: number;
+  id: string;
+  source: number | null;
+  revision: number;
+  summary: string;
+  path: string | null;
+  complete: number;
+}
+
+const SELECT_SESSIONS = `SELECT s.key, s.id, s.source, s.revision, s.summary, f.path,
+  (s.source IS NULL OR f.stamp IS NOT NULL) AS complete FROM sessions s LEFT JOIN sources f ON f.key = s.source`;
+
+/** Returns the session's key, by which other tables refer to it. */
+export function createSession(
+  store: Store,
+  { id, ...given }: NewSession,
+  from?: { source: number; nativeId: string },
+): number {
+  if (findSession(store, id)) throw new MemscopeError('conflict', `There already is a session "${id}".`);
+  const summary: SessionSummary = {
+    title: null,
+    project: null,
+    model: null,
+    agentVersion: null,
+    parentId: null,
+    relation: null,
+    limitTokens: null,
+    triggerTokens: null,
+    ...given,
+    steps: 0,
+    userPrompts: 0,
+    assistantResponses: 0,
+    toolCalls: 0,
+    toolResults: 0,
+    peakContextTokens: null,
+    compactionCount: 0,
+    own: null,
+    startedAt: null,
+    lastActivityAt: null,
+    scale: 1,
+    sparkline: [],
+  };
+  const tally: Tally = { calibration: noCalibration(), lastCall: null, unmeasuredFrom: null };
+  const { lastInsertRowid } = store
+    .statement(
+      'INSERT INTO sessions (id, native_id, source, parent_id, summary, tally) VALUES (?, ?, ?, ?, ?, ?)',
+    )
+    .run(
+      id,
+      from?.nativeId ?? id,
+      from?.source ?? null,
+      summary.parentId,
+      JSON.stringify(summary),
+      JSON.stringify(tally),
+    );
+  return Number(lastInsertRowid);
+}
+
+export function findSession(store: Store, id: string): SessionRow | null {
+  const row = store.statement<Row>(`${SELECT_SESSIONS} WHERE s.id = ?`).get(id);
+  return row ? toSessionRow(row) : null;
+}
+
+export function requireSession(store: Store, id: string): SessionRow {
+  const row = findSession(store, id);
+  if (!row) throw new MemscopeError('not-found', `There is no session "${id}" in the store.`);
+  return row;
+}
+
+/** The latest activity first. */
+export function listSessions(store: Store): Session[] {
+  return selectSessions(store, 'ORDER BY s.key DESC').sort(
+    (a, b) => (b.lastActivityAt ?? 0) - (a.lastActivityAt ?? 0),
+  );
+}
+
+export function childSessions(store: Store, id: string): Session[] {
+  return selectSessions(store, 'WHERE s.parent_id = ? ORDER BY s.key', id);
+}
+
+/** Deletes a session with its subagents, and our copy of a log once none of its sessions is left. */
+export function deleteSession(store: Store, id: string): void {
+  store.write(() => {
+    const { key, source } = requireSession(store, id);
+    store.statement('DELETE FROM sessions WHERE key = ?').run(key);
+    if (source !== null && !store.statement('SELECT 1 FROM sessions WHERE source = ?').get(source))
+      deleteSource(store, source);
+    for (const child of childSessions(store, id)) {
+      const belongsToIt = child.relation === 'subagent' || child.relation === 'summarizer';
+      if (belongsToIt && findSession(store, child.id)) deleteSession(store, child.id);
+    }
+  });
+}
+
+export function loadRecorderState(
+  store: Store,
+  key: number,
+): { source: number | null; summary: SessionSummary; tally: Tally } {
+  const row = store
+    .statement<{ source: number | null; summary: string; tally: string }>(
+      'SELECT source, summary, tally FROM sessions WHERE key = ?',
+    )
+    .get(key);
+  if (!row) throw new MemscopeError('not-found', 'The session was deleted.');
+  return { source: row.source, summary: JSON.parse(row.summary), tally: JSON.parse(row.tally) };
+}
+
+export function saveRecorderState(store: Store, key: number, summary: SessionSummary, tally: Tally): void {
+  store
+    .statement(
+      'UPDATE sessions SET parent_id = ?, summary = ?, tally = ?, revision = revision + 1 WHERE key = ?',
+    )
+    .run(summary.parentId, JSON.stringify(summary), JSON.stringify(tally), key);
+}
+
+function selectSessions(store: Store, clause: string, ...parameters: unknown[]): Session[] {
+  return store
+    .statement<Row>(`${SELECT_SESSIONS} ${clause}`)
+    .all(...parameters)
+    .map((row) => toSessionRow(row).session);
+}
+
+function toSessionRow({ key, id, source, revision, summary, path, complete }: Row): SessionRow {
+  return {
+    key,
+    source,
+    session: { id, ...(JSON.parse(summary) as SessionSummary), path, complete: complete === 1, revision },
+  };
+}

@@ -1,0 +1,138 @@
+import { crc32 } from 'node:zlib';
+import { SizedCache } from '../support/sized-cache';
+import type { Store } from './store';
+
+/** Reading any byte of a part loads all of it, so parts stay small. */
+const PART_BYTES = 256 * 1024;
+/** Shorter payloads are not worth a look-up. */
+export const SHARED_PAYLOAD_BYTES = 16 * 1024;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+interface Span {
+  offset: number;
+  length: number;
+}
+
+/**
+ * Appends `bytes` to a source at `start`. `records` are the JSON values in them, by their offset in
+ * the source: a long string inside one is stored once, however often it recurs in any source.
+ */
+export function appendSourceBytes(
+  store: Store,
+  source: number,
+  start: number,
+  bytes: Buffer,
+  records: Span[],
+): void {
+  const addPart = (at: number, blob: number): void => {
+    store
+      .statement('INSERT INTO source_parts (source, start, blob) VALUES (?, ?, ?)')
+      .run(source, start + at, blob);
+  };
+  let written = 0;
+  const addPlainUpTo = (end: number): void => {
+    while (written < end) {
+      const next = Math.min(end, written + PART_BYTES);
+      addPart(written, insertBlob(store, bytes.subarray(written, next), null));
+      written = next;
+    }
+  };
+  for (const record of records) {
+    if (record.length < SHARED_PAYLOAD_BYTES) continue;
+    const from = record.offset - start;
+    for (const payload of longStrings(bytes, from, from + record.length)) {
+      addPlainUpTo(payload.offset);
+      written = payload.offset + payload.length;
+      addPart(payload.offset, sharedBlob(store, bytes.subarray(payload.offset, written)));
+    }
+  }
+  addPlainUpTo(bytes.length);
+}
+
+export function readSourceBytes(store: Store, source: number, offset: number, length: number): Buffer {
+  const parts = store
+    .statement<{ start: number; blob: number }>(
+      `SELECT start, blob FROM source_parts WHERE source = @source AND start < @end AND start >=
+         (SELECT max(start) FROM source_parts WHERE source = @source AND start <= @offset) ORDER BY start`,
+    )
+    .all({ source, offset, end: offset + length });
+  const slices = parts.map(({ start, blob }) =>
+    blobBytes(store, blob).subarray(Math.max(0, offset - start), offset + length - start),
+  );
+  return slices.length === 1 ? (slices[0] as Buffer) : Buffer.concat(slices);
+}
+
+/** Deletes a source with its sessions, and the blobs that no other source shares. */
+export function deleteSource(store: Store, source: number): void {
+  store.write(() => {
+    const blobs = store
+      .statement<number>('SELECT DISTINCT blob FROM source_parts WHERE source = ?')
+      .pluck()
+      .all(source);
+    store.statement('DELETE FROM sources WHERE key = ?').run(source);
+    const deleteUnused = store.statement(
+      'DELETE FROM blobs WHERE key = @blob AND NOT EXISTS (SELECT 1 FROM source_parts WHERE blob = @blob)',
+    );
+    for (const blob of blobs) deleteUnused.run({ blob });
+  });
+}
+
+function* longStrings(bytes: Buffer, from: number, to: number): Generator<Span> {
+  let open = bytes.indexOf(QUOTE, from);
+  while (open !== -1 && to - open > SHARED_PAYLOAD_BYTES) {
+    const close = closingQuote(bytes, open);
+    if (close === -1 || close >= to) return;
+    if (close - open > SHARED_PAYLOAD_BYTES) yield { offset: open + 1, length: close - open - 1 };
+    open = bytes.indexOf(QUOTE, close + 1);
+  }
+}
+
+/** The quote that ends the JSON string opened at `open`, or -1. */
+export function closingQuote(bytes: Buffer, open: number): number {
+  for (let at = bytes.indexOf(QUOTE, open + 1); at !== -1; at = bytes.indexOf(QUOTE, at + 1)) {
+    let before = at - 1;
+    while (bytes[before] === BACKSLASH) before--;
+    if ((at - before) % 2 === 1) return at;
+  }
+  return -1;
+}
+
+/** The checksum only finds candidates; the bytes themselves decide. */
+function sharedBlob(store: Store, payload: Buffer): number {
+  const checksum = crc32(payload) + (payload.length % 2 ** 20) * 2 ** 32;
+  const candidates = store
+    .statement<number>('SELECT key FROM blobs WHERE checksum = ? LIMIT 4')
+    .pluck()
+    .all(checksum);
+  return (
+    candidates.find((key) => blobBytes(store, key).equals(payload)) ?? insertBlob(store, payload, checksum)
+  );
+}
+
+function insertBlob(store: Store, bytes: Buffer, checksum: number | null): number {
+  const key = Number(
+    store.statement('INSERT INTO blobs (checksum, bytes) VALUES (?, ?)').run(checksum, bytes).lastInsertRowid,
+  );
+  // A rolled-back write may have cached other bytes under this key.
+  recentBlobs(store).delete(key);
+  return key;
+}
+
+const CACHED_BYTES = 32 * 1024 * 1024;
+const caches = new WeakMap<Store, SizedCache<number, Buffer>>();
+
+function recentBlobs(store: Store): SizedCache<number, Buffer> {
+  const cache = caches.get(store) ?? new SizedCache<number, Buffer>(CACHED_BYTES);
+  caches.set(store, cache);
+  return cache;
+}
+
+function blobBytes(store: Store, key: number): Buffer {
+  const cache = recentBlobs(store);
+  const cached = cache.get(key);
+  if (cached) return cached;
+  const bytes = store.statement<Buffer>('SELECT bytes FROM blobs WHERE key = ?').pluck().get(key) as Buffer;
+  cache.set(key, bytes, bytes.length);
+  return bytes;
+}

@@ -1,0 +1,110 @@
+import { MemscopeError } from '../../shared/model/errors';
+import type { Step } from '../../shared/model/step';
+import { type Epoch, type EpochReason, type WindowEntry, windowInEpoch } from '../../shared/model/window';
+import { SizedCache } from '../support/sized-cache';
+import { readSourceBytes } from './source-bytes';
+import type { Store } from './store';
+import { type RecordSpan, type StoredStep, toStep } from './stored-step';
+
+const PARSED_RECORD_BYTES = 2 * 1024 * 1024;
+
+interface EpochRow {
+  firstStep: number;
+  reason: EpochReason;
+  appendsFrom: number;
+  carried: string;
+}
+
+const EPOCH_COLUMNS = 'first_step AS firstStep, reason, appends_from AS appendsFrom, carried';
+
+/** The rows of one session's steps and epochs, for its reader and its recorder alike. */
+export class StepLog {
+  private readonly parsed = new SizedCache<number, unknown>(PARSED_RECORD_BYTES);
+
+  constructor(
+    readonly store: Store,
+    readonly session: number,
+    private readonly source: number | null,
+  ) {}
+
+  load(step: number): StoredStep {
+    const body = this.store
+      .statement<string>('SELECT body FROM steps WHERE session = ? AND step = ?')
+      .pluck()
+      .get(this.session, step);
+    if (body === undefined) throw new MemscopeError('not-found', `This session has no step ${step}.`);
+    return JSON.parse(body) as StoredStep;
+  }
+
+  /** Steps have no gaps, so the first is `from`. */
+  loadRange(from: number, to: number): StoredStep[] {
+    return this.store
+      .statement<string>('SELECT body FROM steps WHERE session = ? AND step BETWEEN ? AND ? ORDER BY step')
+      .pluck()
+      .all(this.session, from, to)
+      .map((body) => JSON.parse(body) as StoredStep);
+  }
+
+  save(step: number, stored: StoredStep): void {
+    this.store
+      .statement('INSERT OR REPLACE INTO steps (session, step, body) VALUES (?, ?, ?)')
+      .run(this.session, step, JSON.stringify(stored));
+  }
+
+  withText(step: number, stored: StoredStep): Step {
+    return toStep(step, stored, this.parseRecord);
+  }
+
+  recordBytes(offset: number, length: number): Buffer {
+    return readSourceBytes(this.store, this.source as number, offset, length);
+  }
+
+  readonly parseRecord = ([offset, length]: RecordSpan): unknown => {
+    let value = this.parsed.get(offset);
+    if (value === undefined) {
+      value = JSON.parse(this.recordBytes(offset, length).toString());
+      this.parsed.set(offset, value, length);
+    }
+    return value;
+  };
+
+  epochAt(step: number): Epoch | null {
+    const row = this.store
+      .statement<EpochRow>(
+        `SELECT ${EPOCH_COLUMNS} FROM epochs WHERE session = ? AND first_step <= ? ORDER BY first_step DESC LIMIT 1`,
+      )
+      .get(this.session, step);
+    return row ? toEpoch(row) : null;
+  }
+
+  epochsFrom(step: number): Epoch[] {
+    return this.store
+      .statement<EpochRow>(
+        `SELECT ${EPOCH_COLUMNS} FROM epochs WHERE session = ? AND first_step >= ? ORDER BY first_step`,
+      )
+      .all(this.session, step)
+      .map(toEpoch);
+  }
+
+  /** Replaces an epoch that was to start at the same step and so never held one. */
+  saveEpoch({ firstStep, reason, appendsFrom, carried }: Epoch): void {
+    this.store
+      .statement(
+        'INSERT OR REPLACE INTO epochs (session, first_step, reason, appends_from, carried) VALUES (?, ?, ?, ?, ?)',
+      )
+      .run(this.session, firstStep, reason, appendsFrom, JSON.stringify(carried));
+  }
+
+  windowAfter(step: number): WindowEntry[] {
+    return windowInEpoch(this.epochAt(step), step);
+  }
+
+  /** What step `next` is added to: the window after the step before, unless a rewind lies between. */
+  windowLeadingTo(next: number): WindowEntry[] {
+    return windowInEpoch(this.epochAt(next), next - 1);
+  }
+}
+
+function toEpoch(row: EpochRow): Epoch {
+  return { ...row, carried: JSON.parse(row.carried) as WindowEntry[] };
+}

@@ -1,0 +1,137 @@
+import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { MemscopeError, messageOf } from '../../shared/model/errors';
+import { errorCode, toFailure } from './failures';
+import { migrate, refuseIfNewer, schemaVersion } from './migrate';
+import { type Database, openSqlite, type Statement } from './sqlite';
+
+export const STORE_FILE = 'memscope.db';
+const BUSY_TIMEOUT_MS = 5000;
+/** Most of a store is log bytes, which large pages write much faster. */
+const PAGE_BYTES = 16_384;
+
+export function storeFolder(chosen?: string, env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(chosen || env.MEMSCOPE_STORE || envPaths('memscope', { suffix: '' }).data);
+}
+
+/** One connection to a store. Every thread opens its own. */
+export class Store {
+  private readonly statements = new Map<string, Statement>();
+  private readonly transaction: ReturnType<Database['transaction']>;
+
+  private constructor(
+    readonly db: Database,
+    readonly folder: string,
+    private readonly temporary: boolean,
+  ) {
+    this.transaction = db.transaction((work) => (work as () => unknown)());
+  }
+
+  static open(folder: string, file: string = STORE_FILE): Store {
+    return new Store(connect(folder, file), folder, false);
+  }
+
+  /** A store that is removed when it is closed, for commands that are given a file. */
+  static temporary(): Store {
+    const folder = mkdtempSync(join(tmpdir(), 'memscope-'));
+    try {
+      const db = connect(folder, STORE_FILE);
+      db.pragma('synchronous = OFF');
+      return new Store(db, folder, true);
+    } catch (error) {
+      rmSync(folder, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  /** Prepared once for each connection. */
+  statement<Row = unknown>(sql: string): Statement<Row> {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.db.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement as Statement<Row>;
+  }
+
+  /** All or nothing, with the write lock taken first. Calls can nest. */
+  write<Result>(work: () => Result): Result {
+    return this.transaction.immediate(work) as Result;
+  }
+
+  /** Several queries that see one state of the store, whatever others commit meanwhile. */
+  read<Result>(work: () => Result): Result {
+    return this.db.inTransaction ? work() : (this.transaction.deferred(work) as Result);
+  }
+
+  /** Changes when another connection has committed. */
+  dataVersion(): number {
+    return this.db.pragma('data_version', { simple: true }) as number;
+  }
+
+  /** Commits survive a crash of the process at once; after this they survive one of the machine. */
+  syncToDisk(): void {
+    this.db.pragma('wal_checkpoint(PASSIVE)');
+  }
+
+  close(): void {
+    this.db.close();
+    if (this.temporary) rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+function connect(folder: string, name: string): Database {
+  const file = join(folder, name);
+  let db: Database | undefined;
+  try {
+    createPrivately(folder, file);
+    db = openSqlite(file, { timeout: BUSY_TIMEOUT_MS });
+    refuseIfNewer(db);
+    if (schemaVersion(db) === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
+    useWriteAheadLog(db);
+    db.pragma('synchronous = NORMAL');
+    db.pragma('foreign_keys = ON');
+    db.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
+    migrate(db);
+    return db;
+  } catch (cause) {
+    db?.close();
+    if (cause instanceof MemscopeError) throw cause;
+    const { kind, message } = toFailure(cause);
+    throw new MemscopeError(kind, `${file}: ${message}`, { cause });
+  }
+}
+
+/** Logs hold secrets. SQLite gives its side files the permissions of the main one. */
+function createPrivately(folder: string, file: string): void {
+  // Closing a descriptor of an open database would drop this process's locks on it.
+  if (existsSync(file)) return;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    closeSync(openSync(file, 'wx', 0o600));
+  } catch (cause) {
+    if (existsSync(file)) return;
+    if (toFailure(cause).kind === 'disk-full') throw cause;
+    throw new MemscopeError(
+      'store-read-only',
+      `Cannot keep a store in ${folder} (${messageOf(cause)}): choose another folder with --store.`,
+      { cause },
+    );
+  }
+}
+
+/** Switching the journal ignores the busy timeout, so two processes creating one store must retry. */
+function useWriteAheadLog(db: Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!errorCode(error).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import type { Block, BlockInfo, BlockTraits } from '../../shared/model/content';
+import type { ModelCall, Step } from '../../shared/model/step';
+import { estimateTokens, TOKENS_PER_IMAGE } from '../support/tokens';
+import type { BlockDraft, SourceRecord, TextPiece } from './drafts';
+
+/** A shorter text is kept in the step itself, where reading it costs no parse of its record. */
+const INLINE_LENGTH = 512;
+const MAX_POINTER_DEPTH = 10;
+
+type Path = (string | number)[];
+export type RecordSpan = [offset: number, length: number, line: number];
+
+/** The text itself, or the index of one of the step's records followed by a path into it. */
+type StoredPiece = string | [record: number, ...path: Path];
+
+export interface StoredBlock extends BlockTraits {
+  tokens: number;
+  length: number;
+  /** Left out where it is the step's own. */
+  line?: number;
+  pieces: StoredPiece[];
+}
+
+/** A step as the store holds it. It names no format, so it reads the same if an importer changes. */
+export interface StoredStep {
+  type: Step['type'];
+  time: number | null;
+  records: RecordSpan[];
+  blocks: StoredBlock[];
+  unsent?: true;
+  call?: ModelCall;
+  childId?: string;
+}
+
+export function appendBlocks(step: StoredStep, record: SourceRecord | null, drafts: BlockDraft[]): void {
+  if (record && step.records.at(-1)?.[0] !== record.offset)
+    step.records.push([record.offset, record.length, record.line]);
+  for (const draft of drafts) step.blocks.push(storeBlock(draft, step, record));
+}
+
+export function pieceText(piece: TextPiece): string {
+  return typeof piece === 'string' ? piece.toWellFormed() : JSON.stringify(piece);
+}
+
+function storeBlock(draft: BlockDraft, step: StoredStep, record: SourceRecord | null): StoredBlock {
+  const block: StoredBlock = {
+    kind: draft.kind,
+    tokens:
+      (draft.images ?? 0) * TOKENS_PER_IMAGE +
+      (draft.tool && draft.kind === 'tool-call' ? estimateTokens(draft.tool) : 0),
+    length: Math.max(0, draft.pieces.length - 1),
+    pieces: [],
+  };
+  for (const piece of draft.pieces) {
+    const text = typeof piece === 'string' ? piece : JSON.stringify(piece);
+    block.tokens += estimateTokens(text);
+    block.length += text.length;
+    const path = record && text.length > INLINE_LENGTH ? pathTo(piece, record.value, 0) : null;
+    block.pieces.push(path ? [step.records.length - 1, ...path] : text.toWellFormed());
+  }
+  if (draft.tokens !== undefined) block.tokens = draft.tokens;
+  if (record && record.line !== step.records[0]?.[2]) block.line = record.line;
+  if (draft.tool) block.tool = draft.tool.toWellFormed();
+  if (draft.callId) block.callId = draft.callId;
+  if (draft.isError) block.isError = true;
+  if (draft.images) block.images = draft.images;
+  if (draft.unreadable) block.unreadable = true;
+  return block;
+}
+
+function pathTo(target: TextPiece, value: unknown, depth: number): Path | null {
+  if (value === target) return [];
+  if (typeof value !== 'object' || value === null || depth === MAX_POINTER_DEPTH) return null;
+  for (const key in value) {
+    const path = pathTo(target, (value as Record<string, unknown>)[key], depth + 1);
+    if (path) return [Array.isArray(value) ? Number(key) : key, ...path];
+  }
+  return null;
+}
+
+export function storedText(
+  block: StoredBlock,
+  step: StoredStep,
+  parseRecord: (span: RecordSpan) => unknown,
+): string {
+  const texts = block.pieces.map((piece) => {
+    if (typeof piece === 'string') return piece;
+    const [record, ...path] = piece;
+    const root = parseRecord(step.records[record] as RecordSpan);
+    return pieceText(path.reduce((value, key) => (value as Record<string, unknown>)[key], root) as TextPiece);
+  });
+  return texts.length === 1 ? (texts[0] as string) : texts.join('\n');
+}
+
+export function toStepInfo(step: number, stored: StoredStep): Step<BlockInfo> {
+  const line = stored.records[0]?.[2] ?? null;
+  return {
+    step,
+    type: stored.type,
+    line,
+    time: stored.time,
+    blocks: stored.blocks.map(({ pieces: _, ...block }) => ({ ...block, line: block.line ?? line })),
+    sent: !stored.unsent,
+    call: stored.call ?? null,
+    childId: stored.childId ?? null,
+  };
+}
+
+export function toStep(step: number, stored: StoredStep, parseRecord: (span: RecordSpan) => unknown): Step {
+  const info = toStepInfo(step, stored) as Step;
+  stored.blocks.forEach((block, index) => {
+    (info.blocks[index] as Block).text = storedText(block, stored, parseRecord);
+  });
+  return info;
+}
