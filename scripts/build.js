@@ -1,9 +1,26 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleForNode, root, workerEntries } from './bundle.js';
+import { ensureDependencies } from './dependencies.js';
+import { buildOnce } from './freshness.js';
+import { root } from './paths.js';
 
-await bundleForNode({
-  entries: { memscope: 'electron/cli/main.ts', ...workerEntries('electron') },
-  outDir: 'dist',
-});
-chmodSync(join(root, 'dist/memscope.js'), 0o755);
+async function buildAll() {
+  // A test runner sets this to "test", which would bundle React's development build.
+  process.env.NODE_ENV = 'production';
+  const { build } = await import('vite');
+  const { bundleForNode, workerEntries } = await import('./bundle.js');
+  const entries = { memscope: 'electron/cli/main.ts', desktop: 'electron/shell/main.ts' };
+  await bundleForNode({ entries: { ...entries, ...workerEntries('electron') }, outDir: 'dist' });
+  // A sandboxed preload has to be one CommonJS file.
+  const preload = { preload: 'electron/shell/preload.ts' };
+  await bundleForNode({ entries: preload, outDir: 'dist', format: 'cjs', emptyOutDir: false });
+  await build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' });
+
+  chmodSync(join(root, 'dist/memscope.js'), 0o755);
+  copyFileSync(join(root, 'packaging/icon.png'), join(root, 'dist/icon.png'));
+  // In a desktop package the workers lie outside the archive, and so away from our own package.json.
+  writeFileSync(join(root, 'dist/package.json'), '{ "type": "module" }\n');
+}
+
+ensureDependencies();
+await buildOnce(buildAll, { ifStale: process.argv.includes('--if-stale') });

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
+import { root } from './paths.js';
 
-export const root = fileURLToPath(new URL('..', import.meta.url));
+export { root };
 
 /** Each `name.worker.ts` under a folder is its own entry, `name.worker.js`. */
 export function workerEntries(folder) {
@@ -27,7 +27,11 @@ export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = tr
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, join(root, file)])),
         external: ['electron'],
-        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunk-[name]-[hash].${extension}` },
+        output: {
+          format,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `chunk-[name]-[hash].${extension}`,
+        },
       },
     },
   });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Job } from '../../model/job';
+import { keyVariableSchema } from '../../model/models';
 import { declareCall } from '../define';
 
 export interface DoorInfo {
@@ -21,11 +22,6 @@ export interface AgentServerState {
   on: boolean;
   url: string | null;
 }
-
-/** A key goes by the name of the environment variable that it stands in for. */
-const keyVariable = z
-  .string()
-  .regex(/^[A-Z][A-Z0-9_]{0,100}_(KEY|TOKEN)$/, 'expected a name in capitals that ends in _KEY or _TOKEN');
 
 export const jobCalls = {
   /** Running jobs, and the latest finished ones. */
@@ -50,10 +46,10 @@ export const shellCalls = {
   'shell.keys': declareCall('shell', {}).returns<KeptKeys>(),
   /** From then on, handlers and new jobs find the key in `machine.env`. The browser door refuses. */
   'shell.setKey': declareCall('shell', {
-    variable: keyVariable,
+    variable: keyVariableSchema,
     key: z.string().trim().min(1).max(8192),
   }).returns<KeptKeys>(),
-  'shell.clearKey': declareCall('shell', { variable: keyVariable }).returns<KeptKeys>(),
+  'shell.clearKey': declareCall('shell', { variable: keyVariableSchema }).returns<KeptKeys>(),
   'shell.agentServer': declareCall('shell', {}).returns<AgentServerState>(),
   'shell.setAgentServer': declareCall('shell', { on: z.boolean() }).returns<AgentServerState>(),
 };

@@ -1,0 +1,52 @@
+appId: app.memscope.desktop
+productName: Memscope
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+icon: packaging/icon.png
+publish: null
+directories:
+  buildResources: packaging
+  output: release
+
+# The SQLite driver ships Node-API binaries for every platform, so nothing is compiled.
+npmRebuild: false
+files:
+  - dist/**
+  - '!dist/types'
+  - '!**/node_modules/better-sqlite3/{deps,src}'
+  - '!**/node_modules/better-sqlite3-node20'
+# Worker threads, the chunks that they import and the driver that they load have to be real files.
+asarUnpack:
+  - dist/*.worker.js
+  - dist/chunk-*.js
+  - dist/package.json
+  - node_modules/better-sqlite3/**
+
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  # Setting a fuse breaks the ad hoc signature, without which Apple silicon runs nothing.
+  resetAdHocDarwinSignature: true
+
+fileAssociations:
+  - ext: memscope
+    name: Memscope incident
+    description: Memscope incident
+    mimeType: application/x-memscope
+    role: Viewer
+
+linux:
+  target: [AppImage, tar.gz]
+  category: Development
+mac:
+  target: [dmg]
+  category: public.app-category.developer-tools
+win:
+  target: [nsis]
+nsis:
+  # File types are registered only by an installer for the whole machine.
+  perMachine: true
+  oneClick: false

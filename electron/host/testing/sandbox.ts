@@ -1,0 +1,44 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+/** Variables that would lead a process to this machine's own logs, store or keys. */
+const PERSONAL =
+  /^(XDG_(DATA|CONFIG|STATE|CACHE)_HOME|MEMSCOPE_|CLAUDE|CODEX|PI_|HERMES|OPENCLAW|OPENCODE|GEMINI|ANTHROPIC|OPENAI)|_API_KEY$/;
+
+/** A temporary home folder and store for a process under test. */
+export interface Sandbox {
+  home: string;
+  store: string;
+  env: Record<string, string>;
+  /** Writes a file under the home folder, and gives its path. */
+  write(path: string, content: string | Uint8Array): string;
+  remove(): void;
+}
+
+export function createSandbox(): Sandbox {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'memscope-test-')));
+  const [home, store, temp] = [join(folder, 'home'), join(folder, 'store'), join(folder, 'temp')];
+  for (const made of [home, temp]) mkdirSync(made);
+  const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
+  const folders = {
+    HOME: home,
+    USERPROFILE: home,
+    APPDATA: home,
+    LOCALAPPDATA: home,
+    TMPDIR: temp,
+    TEMP: temp,
+  };
+  return {
+    home,
+    store,
+    env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...folders, MEMSCOPE_STORE: store },
+    write(path, content) {
+      const file = join(home, path);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content);
+      return file;
+    },
+    remove: () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
+  };
+}

@@ -1,0 +1,73 @@
+import { app, type BrowserWindow, dialog, Notification, shell } from 'electron';
+import { MemscopeError, messageOf } from '../../shared/model/errors';
+import type { Host } from '../host/host';
+
+export async function pickPaths(window: BrowserWindow, pick: 'files' | 'folder'): Promise<string[]> {
+  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    title: pick === 'files' ? 'Open agent logs' : 'Open a folder of agent logs',
+    // Agents keep their logs in dot folders, and formats are told by content, so nothing is filtered.
+    properties: [pick === 'files' ? 'openFile' : 'openDirectory', 'multiSelections', 'showHiddenFiles'],
+  });
+  return canceled ? [] : filePaths;
+}
+
+/** A link in a log is untrusted: only web addresses open, and only after a person has read them. */
+export async function openLink(window: BrowserWindow, address: string): Promise<void> {
+  const url = URL.parse(address);
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') {
+    throw new MemscopeError('refused', 'Only http and https links can be opened.');
+  }
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'question',
+    message: `Open ${url.host} in your browser?`,
+    detail: url.href,
+    buttons: ['Cancel', 'Open'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  if (response === 1) await shell.openExternal(url.href);
+}
+
+/** Held until they are dismissed: a notification that is collected loses its click handler. */
+const shownNotifications = new Set<Notification>();
+
+export function notify(title: string, body: string, onClick: () => void): void {
+  if (!Notification.isSupported()) return;
+  const notification = new Notification({ title, body });
+  shownNotifications.add(notification);
+  notification.on('close', () => shownNotifications.delete(notification));
+  notification.on('click', onClick);
+  notification.show();
+}
+
+export function showError(title: string, error: unknown): void {
+  dialog.showErrorBox(title, messageOf(error));
+}
+
+/** Opens the store, asking what to do for as long as that fails. False if the app should end instead. */
+export async function openStoreOrAsk(host: Host): Promise<boolean> {
+  for (;;) {
+    const fault = await host.open().then(() => null, messageOf);
+    if (fault === null) return true;
+    const { response } = await dialog.showMessageBox({
+      type: 'error',
+      message: 'Memscope cannot open its store.',
+      detail: `${fault}\n\nThe store is in ${host.storeFolder}.`,
+      buttons: ['Try Again', 'Show Folder', 'Use Another Folder…', 'Quit'],
+      cancelId: 3,
+    });
+    if (response === 1) await shell.openPath(host.storeFolder);
+    if (response === 3 || (response === 2 && (await relaunchInAnotherFolder()))) return false;
+  }
+}
+
+async function relaunchInAnotherFolder(): Promise<boolean> {
+  const { filePaths } = await dialog.showOpenDialog({
+    title: 'Choose a folder for the store',
+    properties: ['openDirectory', 'createDirectory'],
+  });
+  if (filePaths.length === 0) return false;
+  // The last --store wins.
+  app.relaunch({ args: [...process.argv.slice(1), `--store=${filePaths[0]}`] });
+  return true;
+}

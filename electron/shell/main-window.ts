@@ -1,0 +1,86 @@
+import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import type { Push } from '../../shared/api/contract';
+import type { Host } from '../host/host';
+import { builtPath } from '../support/workers';
+import { APP_URL } from './app-protocol';
+import { PUSH_CHANNEL } from './channels';
+import { rememberedPlace, rememberPlace } from './window-bounds';
+
+/** The app's one window. On macOS the app outlives it, and opens another when asked. */
+export class MainWindow {
+  readonly #host: Host;
+  #window: BrowserWindow | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  get current(): BrowserWindow | undefined {
+    return this.#window;
+  }
+
+  /** Brings the window to the front, opening one if there is none, and goes to `hash` if given. */
+  show(hash?: string): BrowserWindow {
+    if (!this.#window) return this.#open(hash ?? '');
+    if (this.#window.isMinimized()) this.#window.restore();
+    this.#window.focus();
+    if (hash) load(this.#window, hash);
+    return this.#window;
+  }
+
+  send(push: Push): void {
+    this.#window?.webContents.send(PUSH_CHANNEL, push);
+  }
+
+  #open(hash: string): BrowserWindow {
+    const { bounds, isMaximized } = rememberedPlace();
+    const window = new BrowserWindow({
+      ...bounds,
+      minWidth: 800,
+      minHeight: 520,
+      title: 'Memscope',
+      icon: builtPath('icon.png'),
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
+      webPreferences: {
+        preload: builtPath('preload.cjs'),
+        contextIsolation: true,
+        sandbox: true,
+        nodeIntegration: false,
+        webSecurity: true,
+        webviewTag: false,
+        // The spelling checker would download dictionaries.
+        spellcheck: false,
+      },
+    });
+    this.#window = window;
+    if (isMaximized) window.maximize();
+    const removeViewer = this.#host.addViewer((push) => this.send(push));
+    window.on('close', () => rememberPlace(window));
+    window.on('closed', () => {
+      this.#window = undefined;
+      removeViewer();
+    });
+    window.webContents.on('render-process-gone', (_event, { reason }) => {
+      if (reason !== 'clean-exit') void offerReload(window, reason);
+    });
+    load(window, hash);
+    return window;
+  }
+}
+
+function load(window: BrowserWindow, hash: string): void {
+  // Rejects when a later load overtakes this one.
+  window.loadURL(`${APP_URL}${hash}`).catch(console.error);
+}
+
+async function offerReload(window: BrowserWindow, reason: string): Promise<void> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: 'The window stopped working.',
+    detail: `Reason: ${reason}. Your sessions are safe, and running jobs go on.`,
+    buttons: ['Reload', 'Close'],
+    cancelId: 1,
+  });
+  if (response === 0) window.reload();
+  else window.close();
+}

@@ -1,0 +1,29 @@
+import { ensureChromium, HOW_TO_GET_A_BROWSER } from './browser.js';
+import { ensureDependencies } from './dependencies.js';
+import { npm, quit } from './run.js';
+
+const run = (script, ...args) => npm(['run', '--silent', script, '--', ...args]);
+
+function runEndToEnd() {
+  if (ensureChromium()) return run('test:e2e');
+  console.error(HOW_TO_GET_A_BROWSER);
+  return false;
+}
+
+ensureDependencies();
+if (!run('build', '--if-stale')) quit('Memscope could not be built: see above.');
+
+const checks = {
+  lint: () => run('lint'),
+  'type check': () => run('typecheck'),
+  'unit tests': () => run('test:unit'),
+  'end-to-end tests': runEndToEnd,
+};
+
+// Every check runs, so that one go shows all that is wrong.
+const failed = Object.keys(checks).filter((name) => {
+  console.log(`\n== ${name}`);
+  return !checks[name]();
+});
+if (failed.length > 0) quit(`\nFailed: ${failed.join(', ')}.`);
+console.log(`\nPassed: ${Object.keys(checks).join(', ')}.`);
