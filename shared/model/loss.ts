@@ -1,3 +1,5 @@
+import type { BlockKind } from './content';
+
 /** Kinds of fact, roughly by how much their loss matters. */
 export const FACT_KINDS = [
   'instruction',
@@ -86,7 +88,33 @@ export interface LossTotals {
 }
 
 /** What became of a part of the window. `summarized` also covers a summary that we cannot read. */
-export type Disposition = 'kept' | 'summarized' | 'pruned' | 'dropped';
+export type Disposition = 'kept' | 'summarized' | 'pruned' | 'dropped' | 'added';
+
+/** One block of the window before or after a compaction. Tokens are calibrated estimates. */
+export interface WindowRow {
+  step: number;
+  block: number;
+  line: number | null;
+  kind: BlockKind;
+  label: string;
+  tokens: number;
+  disposition: Disposition;
+}
+
+export interface WindowRows {
+  rows: WindowRow[];
+  /** How many older blocks of a very long window are not listed. */
+  omitted: number;
+}
+
+export interface CompactionBreakdown {
+  /** Of the window before, except `added`. */
+  tokens: Record<Disposition, number>;
+  before: WindowRows;
+  after: WindowRows;
+  summary: string | null;
+  previousSummary: { step: number; text: string } | null;
+}
 
 export interface CompactionLoss {
   step: number;

@@ -1,5 +1,6 @@
 import type { Fact, NeedReason } from '../../../shared/model/loss';
 import type { Step } from '../../../shared/model/step';
+import { firstAfter } from './by-step';
 import { collectFacts } from './facts';
 import { FILE_KEY, type Mention, MentionReader } from './mentions';
 import { sharedTerms, termsOf } from './terms';
@@ -118,11 +119,6 @@ function append(lists: Map<string, Mention[]>, key: string, mention: Mention): v
 
 function following(mentions: Mention[] | undefined, step: number, count: number): Mention[] {
   if (!mentions) return [];
-  let [low, high] = [0, mentions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((mentions[middle] as Mention).step <= step) low = middle + 1;
-    else high = middle;
-  }
-  return mentions.slice(low, low + count);
+  const first = firstAfter(mentions, step);
+  return mentions.slice(first, first + count);
 }

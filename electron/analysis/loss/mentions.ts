@@ -1,6 +1,6 @@
-import type { Block } from '../../../shared/model/content';
+import type { Block, BlockInfo } from '../../../shared/model/content';
 import type { FactKind } from '../../../shared/model/loss';
-import type { Step } from '../../../shared/model/step';
+import type { Step, StepInfo } from '../../../shared/model/step';
 import { estimateTokens } from '../../support/tokens';
 import { errorLine, hasFailed } from './failures';
 import { isStanding, statementsIn } from './instructions';
@@ -15,6 +15,7 @@ export interface Mention {
   key: string;
   text: string;
   step: number;
+  block: number;
   line: number | null;
   /** `argument`: a name inside a command or search, which uses a fact but states none. */
   by: 'user' | 'agent' | 'call' | 'argument' | 'result';
@@ -50,7 +51,15 @@ export class MentionReader {
   private openTasks: string[] = [];
 
   read(step: Step): Mention[] {
-    return step.sent ? step.blocks.flatMap((block) => this.readBlock(block, step)) : [];
+    return step.sent ? step.blocks.flatMap((block, index) => this.readBlock(block, index, step)) : [];
+  }
+
+  /** For a caller that fetches a text only if it is worth reading, and otherwise gives an empty one. */
+  readLazily(step: StepInfo, textOf: (block: BlockInfo, index: number) => string): Mention[] {
+    if (!step.sent) return [];
+    return step.blocks.flatMap((block, index) =>
+      this.readBlock({ ...block, text: textOf(block, index) }, index, step),
+    );
   }
 
   /** What the call behind a result did, while that result has not been read. */
@@ -58,7 +67,7 @@ export class MentionReader {
     return this.calls.get(callId)?.action;
   }
 
-  private readBlock(block: Block, step: Step): Mention[] {
+  private readBlock(block: Block, index: number, step: StepInfo): Mention[] {
     const place = (by: Mention['by'], found: Found[]): Mention[] =>
       found.map(({ kind, key, text, weight, tokens, closed }) => ({
         kind,
@@ -67,6 +76,7 @@ export class MentionReader {
         by,
         closed,
         step: step.step,
+        block: index,
         line: block.line ?? step.line,
         weight: weight ?? (by === 'user' ? 0.8 : 0.3),
         tokens: tokens ?? estimateTokens(text),

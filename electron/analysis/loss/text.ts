@@ -2,9 +2,9 @@ const SCAN_HEAD_CHARS = 48_000;
 const SCAN_TAIL_CHARS = 8000;
 
 /** The part of a text that is mined for facts: what matters in a huge paste is at its ends. */
-export function scannable(text: string): string {
-  if (text.length <= SCAN_HEAD_CHARS + SCAN_TAIL_CHARS) return text;
-  return `${text.slice(0, SCAN_HEAD_CHARS)}\n${text.slice(-SCAN_TAIL_CHARS)}`.toWellFormed();
+export function scannable(text: string, headChars = SCAN_HEAD_CHARS): string {
+  if (text.length <= headChars + SCAN_TAIL_CHARS) return text;
+  return `${text.slice(0, headChars)}\n${text.slice(-SCAN_TAIL_CHARS)}`.toWellFormed();
 }
 
 /** One line of at most `maxChars`. */

@@ -1,0 +1,36 @@
+import type { Compaction } from '../../../shared/model/compaction';
+import type { FindingEvidence, Severity } from '../../../shared/model/findings';
+import type { LazyStep, SessionReader } from '../../store/session-reader';
+
+/** What every rule is given. It is read once for all of them. */
+export interface RuleInput {
+  reader: SessionReader;
+  /** Every step, indexed by its number. Texts cost a parse: ask only for those that matter. */
+  steps: readonly LazyStep[];
+  compactions: readonly Compaction[];
+}
+
+export interface Observation {
+  severity: Severity;
+  step: number;
+  /** For something that happened between steps; otherwise the step's own line is used. */
+  line?: number | null;
+  message: string;
+  evidence?: FindingEvidence[];
+}
+
+/** The default export of a `rules/<name>.rule.ts` file, which is all that it takes to add one. */
+export interface Rule {
+  name: string;
+  title: string;
+  explanation: string;
+  check(input: RuleInput): Iterable<Observation>;
+}
+
+export function tokens(count: number): string {
+  return `${Math.round(count).toLocaleString('en-US')} tokens`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

@@ -1,0 +1,46 @@
+import type { Compaction } from '../../../../shared/model/compaction';
+import { Holdings } from '../../loss/holdings';
+import { tokensOf } from '../measures';
+import { type Rule, type RuleInput, tokens } from '../rule';
+
+const CONVERSATION = new Set(['prompt', 'reply', 'tool-call', 'tool-result', 'summary']);
+/** These agents can compact on the provider's side, and then log no summary although there is one. */
+const SUMMARY_MAY_BE_REMOTE = new Set(['codex', 'openai-responses']);
+
+function lacksSummary({ reader, steps }: RuleInput, { step, summaryState }: Compaction): boolean {
+  if (summaryState !== 'missing') return summaryState === 'none';
+  // At the very end of a log, the summary may just not be written yet.
+  return step < steps.length - 1 && !SUMMARY_MAY_BE_REMOTE.has(reader.session.format);
+}
+
+export default {
+  name: 'uncovered-messages',
+  title: 'Messages dropped without a summary',
+  explanation:
+    'These messages left the window, and no summary in the log covers them. Truncation does this by design; otherwise the summary was never written.',
+  *check(input) {
+    const { reader, steps } = input;
+    for (const compaction of input.compactions) {
+      if (!lacksSummary(input, compaction)) continue;
+      const windows = reader.compactionWindows(compaction.step);
+      const after = new Holdings(windows.after);
+      const dropped = [...new Holdings(windows.before).steps()]
+        .filter((step) => !after.has(step) && !after.isPruned(step))
+        .flatMap((step) => steps[step] ?? [])
+        .filter(({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION.has(kind)));
+      const [first, last] = [dropped[0], dropped.at(-1)];
+      if (!first || !last) continue;
+      const size = tokensOf(dropped.flatMap(({ blocks }) => blocks)) * reader.session.scale;
+      const count = dropped.length === 1 ? '1 message is' : `${dropped.length} messages are`;
+      yield {
+        severity: compaction.summaryState === 'missing' ? 'error' : 'warning',
+        step: compaction.step,
+        message: `${count} neither kept nor covered by a summary (about ${tokens(size)}).`,
+        evidence: [
+          { text: 'First dropped', step: first.step },
+          { text: 'Last dropped', step: last.step },
+        ],
+      };
+    }
+  },
+} satisfies Rule;

@@ -1,0 +1,85 @@
+import type { Compaction } from '../../../shared/model/compaction';
+import type { BlockInfo } from '../../../shared/model/content';
+import type { CompactionBreakdown, Disposition, WindowRow } from '../../../shared/model/loss';
+import { isRange, type WindowEntry, windowItems } from '../../../shared/model/window';
+import type { LazyStep, SessionReader } from '../../store/session-reader';
+import { estimateTokens } from '../../support/tokens';
+import { Holdings } from './holdings';
+import { oneLine } from './text';
+import { readCall } from './tool-calls';
+
+/** Of a longer window only the newest rows are listed; the totals cover all of it. */
+const MAX_ROWS = 3000;
+const LABEL_CHARS = 140;
+
+type Unlabelled = Omit<WindowRow, 'label'> & { source: LazyStep; stub: string | undefined };
+
+/** The windows on either side of a compaction, block by block, with what became of each. */
+export function compactionBreakdown(reader: SessionReader, step: number): CompactionBreakdown {
+  const windows = reader.compactionWindows(step);
+  const compaction = reader.compactionAt(step) as Compaction;
+  const held = new Holdings(windows.after);
+  const left: Disposition = compaction.summaryState === 'none' ? 'dropped' : 'summarized';
+  const before = rowsOf(reader, windows.before, (row) => {
+    if (held.isPruned(row.step)) return row.stub === undefined ? 'pruned' : 'kept';
+    return held.has(row.step, row.block) ? 'kept' : left;
+  });
+  const after = rowsOf(reader, windows.after, (row) => {
+    if (row.step === step) return 'added';
+    return row.stub === undefined ? 'kept' : 'pruned';
+  });
+  const tokens = { kept: 0, summarized: 0, pruned: 0, dropped: 0, added: 0 };
+  for (const row of before) tokens[row.disposition] += row.tokens;
+  for (const row of after) if (row.disposition === 'added') tokens.added += row.tokens;
+  const previous = reader.compactions().findLast((it) => it.step < step && it.summaryState !== 'none');
+  const previousText = previous ? reader.summaryText(previous.step) : null;
+  const calls = new Map<string | undefined, string>();
+  return {
+    tokens,
+    before: { rows: labelled(before, calls), omitted: Math.max(0, before.length - MAX_ROWS) },
+    after: { rows: labelled(after, calls), omitted: Math.max(0, after.length - MAX_ROWS) },
+    summary: reader.summaryText(step),
+    previousSummary: previous && previousText !== null ? { step: previous.step, text: previousText } : null,
+  };
+}
+
+function rowsOf(
+  reader: SessionReader,
+  window: WindowEntry[],
+  dispositionOf: (row: { step: number; block: number; stub: string | undefined }) => Disposition,
+): Unlabelled[] {
+  const rows: Unlabelled[] = [];
+  for (const entry of window) {
+    const [item] = windowItems([entry]);
+    const steps = isRange(entry) ? reader.stepInfos(entry.from, entry.to) : [reader.lazyStep(entry.step)];
+    for (const source of steps) {
+      source.blocks.forEach(({ kind, line, tokens }, block) => {
+        const stub = item?.stub;
+        const listed = stub === undefined ? (item?.block ?? block) === block : block === 0;
+        if (!listed || !source.sent) return;
+        const place = { step: source.step, block, stub };
+        const size = Math.round((stub === undefined ? tokens : estimateTokens(stub)) * reader.session.scale);
+        rows.push({ ...place, source, kind, line, tokens: size, disposition: dispositionOf(place) });
+      });
+    }
+  }
+  return rows;
+}
+
+/** A result is named after its call, which says more than its first line and is far cheaper to read. */
+function labelled(rows: Unlabelled[], calls: Map<string | undefined, string>): WindowRow[] {
+  return rows.slice(-MAX_ROWS).map(({ source, stub, ...row }) => {
+    const { kind, callId, tool, unreadable } = source.blocks[row.block] as BlockInfo;
+    const known = stub ?? (kind === 'tool-result' ? calls.get(callId) : undefined);
+    const text = known ?? (unreadable ? '(not readable)' : source.textOf(row.block));
+    const label = oneLine(kind === 'tool-call' ? callLabel(tool, text) : text, LABEL_CHARS);
+    if (kind === 'tool-call') calls.set(callId, label);
+    return { ...row, label };
+  });
+}
+
+function callLabel(tool: string | undefined, text: string): string {
+  const { command, edits, reads, searches, urls } = readCall({ tool, text });
+  const files = [...edits, ...reads].map((path) => path.split('/').slice(-2).join('/'));
+  return `${tool ?? ''} ${command ?? ([...files, ...searches, ...urls].join(' ') || text)}`;
+}

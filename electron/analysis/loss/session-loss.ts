@@ -1,0 +1,156 @@
+import type { Compaction } from '../../../shared/model/compaction';
+import type { SessionEvent } from '../../../shared/model/events';
+import {
+  type CompactionLoss,
+  type Fact,
+  isGone,
+  type JudgedFact,
+  type Need,
+} from '../../../shared/model/loss';
+import { MEMORY_EVENT_TYPES, type MemoryEvent, savedNotes } from '../../../shared/model/memory';
+import type { Step } from '../../../shared/model/step';
+import { presenceIn } from '../../../shared/model/window';
+import type { LazyStep, SessionReader } from '../../store/session-reader';
+import { collectFacts, statesFact } from './facts';
+import { Holdings } from './holdings';
+import { createJudge } from './judge';
+import { LaterUses } from './later-uses';
+import { FILE_KEY, type Mention } from './mentions';
+import { rankFacts, totalsOf } from './rank';
+import { sessionMentions } from './session-mentions';
+import { scannable } from './text';
+
+/** How many facts are followed from one summary into the next, so that the work stays linear. */
+const MAX_CARRIED_FACTS = 300;
+const MAX_SUMMARY_CHARS = 400_000;
+
+/** What each compaction of a session lost, in step order. */
+export function sessionLoss(reader: SessionReader, infos?: readonly LazyStep[]): CompactionLoss[] {
+  const compactions = reader.compactions();
+  if (compactions.length === 0) return [];
+  const analysis = new LossAnalysis(reader, infos ?? [...reader.stepInfos()]);
+  const summaries = compactions.filter(({ kind }) => kind === 'summary').map(({ step }) => step);
+  let next = 0;
+  return compactions.map((compaction) => {
+    while ((summaries[next] ?? Infinity) <= compaction.step) next++;
+    return analysis.lossOf(compaction, summaries[next] ?? Infinity);
+  });
+}
+
+class LossAnalysis {
+  private readonly reader: SessionReader;
+  private readonly infos: readonly LazyStep[];
+  private readonly mentions: Mention[][];
+  private readonly uses: LaterUses;
+  private readonly memoryEvents: SessionEvent<MemoryEvent>[];
+  /** For each summary, the facts that live on in it. */
+  private readonly carried = new Map<number, Fact[]>();
+
+  constructor(reader: SessionReader, infos: readonly LazyStep[]) {
+    this.reader = reader;
+    this.infos = infos;
+    this.mentions = sessionMentions(infos);
+    this.uses = new LaterUses(this.mentions.flat());
+    this.memoryEvents = reader.events<MemoryEvent>([...MEMORY_EVENT_TYPES]);
+  }
+
+  lossOf(compaction: Compaction, nextSummaryStep: number): CompactionLoss {
+    const { step, line } = compaction;
+    const windows = this.reader.compactionWindows(step);
+    const [before, after] = [new Holdings(windows.before), new Holdings(windows.after)];
+    const facts = this.departingFacts(compaction, before, after);
+    const keptAt = this.stayingFacts(step, after);
+    const summary = compaction.summaryState === 'none' ? '' : this.reader.summaryText(step);
+    const judge = createJudge(facts, this.keptSteps(step, after), ({ key }) => keptAt.get(key));
+    const ranked = rankFacts(judge({ text: summary && scannable(summary, MAX_SUMMARY_CHARS), step }), {
+      step,
+      notes: savedNotes(this.memoryEvents, step),
+      // What survived this compaction and is needed after the next one is the next one's affair.
+      needOf: (fact) =>
+        keptAt.has(fact.key) ? null : this.needOf(fact, step, isGone(fact.fate) ? Infinity : nextSummaryStep),
+    });
+    const summarized = new Set(
+      ranked
+        .filter(({ fate }) => fate === 'summarized')
+        .slice(0, MAX_CARRIED_FACTS)
+        .map(({ key }) => key),
+    );
+    this.carried.set(
+      step,
+      facts.filter(({ key }) => summarized.has(key)),
+    );
+    return { step, line, totals: totalsOf(ranked), facts: ranked };
+  }
+
+  /** The user's instructions are listed even where they stay: that they were kept is news too. */
+  private departingFacts(compaction: Compaction, before: Holdings, after: Holdings): Fact[] {
+    const leaving: Mention[] = [];
+    const inherited: Fact[] = [];
+    const stillCalled = new Set<string>();
+    for (const step of [...before.steps()].sort((a, b) => a - b)) {
+      if (!after.has(step)) inherited.push(...(this.carried.get(step) ?? []));
+      for (const mention of this.mentions[step] ?? []) {
+        if (!isHeld(mention, before)) continue;
+        const listed = mention.closed || (mention.kind === 'instruction' && compaction.kind === 'summary');
+        if (isHeld(mention, after) && !listed) continue;
+        leaving.push(mention);
+        if (mention.by === 'call' && after.has(step, mention.block)) stillCalled.add(mention.key);
+      }
+    }
+    const facts = collectFacts(leaving, inherited);
+    for (const fact of facts) if (stillCalled.has(fact.key)) fact.cleared = true;
+    return facts;
+  }
+
+  private stayingFacts(compactionStep: number, after: Holdings): Map<string, number> {
+    const staying = new Map<string, number>();
+    for (const step of after.steps()) {
+      for (const mention of this.mentions[step] ?? []) {
+        // A file that is only named is found by the search of the text, and may yet be needed.
+        const named = mention.key.startsWith(FILE_KEY) && mention.by !== 'call';
+        const inSummary = step === compactionStep && mention.by !== 'user';
+        if (!named && !inSummary && statesFact(mention) && isHeld(mention, after))
+          staying.set(mention.key, step);
+      }
+    }
+    return staying;
+  }
+
+  private *keptSteps(compactionStep: number, after: Holdings): Generator<Step> {
+    for (const step of after.steps()) {
+      if (!after.has(step) || !this.infos[step]?.sent) continue;
+      const part = after.partOf(this.reader.readStep(step));
+      const blocks = part.blocks.filter(({ kind }) => step !== compactionStep || kind !== 'summary');
+      yield { ...part, blocks };
+    }
+  }
+
+  private needOf(fact: JudgedFact, step: number, untilStep: number): Need | null {
+    const found = this.uses.firstNeed(fact, step);
+    if (!found || found.use.step > untilStep) return null;
+    const { use, reason } = found;
+    // After a rewind or an undo the source is back, and the compaction is not to blame.
+    const source = fact.cleared ? this.resultStepOf(fact) : fact.lastStep;
+    const window = this.reader.window(use.step);
+    if (presenceIn(window, source) === 'present' && presenceIn(window, step) === 'absent') return null;
+    return {
+      step: use.step,
+      line: use.line,
+      reason,
+      tokens: Math.round(use.tokens * this.reader.session.scale),
+    };
+  }
+
+  private resultStepOf({ key, lastStep }: Fact): number {
+    return this.mentions[lastStep]?.find((mention) => mention.key === key)?.resultStep ?? lastStep;
+  }
+}
+
+/** A read, a search or a command is worth what it printed, so it needs its result as well. */
+function isHeld(mention: Mention, window: Holdings): boolean {
+  if (!window.has(mention.step, mention.block)) return false;
+  const { resultStep, kind } = mention;
+  return (
+    resultStep === undefined || kind === 'file-edited' || kind === 'task' || !window.isPruned(resultStep)
+  );
+}

@@ -1,0 +1,17 @@
+import type { BlockInfo } from '../../../shared/model/content';
+import type { LazyStep } from '../../store/session-reader';
+import { type Mention, MentionReader, SHORT_RESULT_CHARS } from './mentions';
+
+/** The mentions in each step of a session. Most of a log is files and listings, which stay unread. */
+export function sessionMentions(steps: readonly LazyStep[]): Mention[][] {
+  const reader = new MentionReader();
+  const hasFacts = (block: BlockInfo): boolean => {
+    if (block.kind !== 'tool-result') return !['system', 'injected', 'thinking'].includes(block.kind);
+    const action = reader.actionOf(block.callId);
+    if (block.isError || action === 'command') return true;
+    return action !== 'read' && action !== 'search' && block.length <= SHORT_RESULT_CHARS;
+  };
+  return steps.map((step) =>
+    reader.readLazily(step, (block, index) => (hasFacts(block) ? step.textOf(index) : '')),
+  );
+}

@@ -1,0 +1,22 @@
+import { foldCase, passageAround } from '../loss/text';
+
+/** A substring in any letter case, also as it reads inside a tool call's JSON arguments. */
+export class Phrase {
+  private readonly spellings: string[];
+
+  constructor(text: string) {
+    const forms = [text, text.normalize('NFC'), text.normalize('NFD'), JSON.stringify(text).slice(1, -1)];
+    this.spellings = [...new Set(forms.map(foldCase))];
+  }
+
+  isIn(text: string): boolean {
+    const folded = foldCase(text);
+    return this.spellings.some((spelling) => folded.includes(spelling));
+  }
+
+  passageIn(text: string): string {
+    const folded = foldCase(text);
+    const spelling = this.spellings.find((candidate) => folded.includes(candidate));
+    return spelling === undefined ? '' : passageAround(text, folded.indexOf(spelling), spelling.length);
+  }
+}

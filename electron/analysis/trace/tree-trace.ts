@@ -1,0 +1,43 @@
+import type { TreeTrace } from '../../../shared/model/trace';
+import { MAX_TREE_LEVEL, type NodeAddress, nameOf, parentOf } from '../../../shared/model/tree';
+import type { SessionReader } from '../../store/session-reader';
+import { TreeReader } from '../../store/tree/tree-reader';
+import { findSessionTree } from '../../store/tree/trees';
+import type { Phrase } from './phrase';
+
+const MAX_MESSAGES = 8;
+
+/** For a session that has a summary tree: how far up the phrase got from the first steps that hold it. */
+export function traceInSessionTree(reader: SessionReader, phrase: Phrase, steps: number[]): TreeTrace[] {
+  const entry = findSessionTree(reader.store, reader.session.id);
+  if (!entry) return [];
+  const tree = new TreeReader(reader.store, entry.key);
+  const traces: TreeTrace[] = [];
+  for (const step of steps) {
+    if (traces.length >= MAX_MESSAGES) break;
+    const end = tree.messageCountAtStep(step);
+    for (let id = tree.messageCountAtStep(step - 1); id < end; id++) {
+      if (phrase.isIn(tree.message(id)?.text ?? '')) traces.push(traceUpwards(tree, phrase, id));
+    }
+  }
+  return traces;
+}
+
+/** Follows a message's line up through the summaries above it. */
+export function traceUpwards(tree: TreeReader, phrase: Phrase, message: number): TreeTrace {
+  const trace: TreeTrace = {
+    message,
+    step: tree.message(message)?.step ?? null,
+    lastHeldBy: null,
+    vanishedAt: null,
+  };
+  let address: NodeAddress = { level: 0, index: message };
+  for (; address.level <= MAX_TREE_LEVEL; address = parentOf(address)) {
+    const node = tree.node(address);
+    if (!node) break;
+    if (!phrase.isIn(node.text))
+      return { ...trace, vanishedAt: { level: address.level, node: nameOf(address) } };
+    trace.lastHeldBy = nameOf(address);
+  }
+  return trace;
+}

@@ -1,0 +1,59 @@
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../../../shared/model/errors';
+import { ANALYSIS_VERSION, analyseSession, failedAnalysis } from '../../analysis/findings/analyse';
+import { type AnalysisStamp, type SessionAnalysis, saveAnalysis } from '../../store/analysis/cache';
+import { SessionReader } from '../../store/session-reader';
+import { findSession } from '../../store/sessions';
+import type { Store } from '../../store/store';
+import type { JobDefinition } from '../context';
+
+/** Every commit makes the open pages ask again, so results are written in batches. */
+const BATCH_MS = 1000;
+const MAX_BATCH = 200;
+
+interface Result {
+  stamp: AnalysisStamp;
+  analysis: SessionAnalysis;
+}
+
+/** Null for a session that is gone, or is still being imported. */
+function analyse(store: Store, id: string): Result | null {
+  return store.read(() => {
+    if (!findSession(store, id)?.session.complete) return null;
+    const reader = new SessionReader(store, id);
+    const stamp = { key: reader.key, revision: reader.session.revision, version: ANALYSIS_VERSION };
+    try {
+      return { stamp, analysis: analyseSession(reader) };
+    } catch (error) {
+      return { stamp, analysis: failedAnalysis(messageOf(error)) };
+    }
+  });
+}
+
+/** Stores loss and findings for some sessions, and returns how many milliseconds each took. */
+const analyseJob: JobDefinition<{ ids: string[] }, Record<string, number>> = {
+  kind: 'analyse',
+  async run({ ids }, { store, signal, report }) {
+    const costs = new Map<string, number>();
+    const batch: Result[] = [];
+    let savedAt = performance.now();
+    for (const [done, id] of ids.entries()) {
+      const startedAt = performance.now();
+      const result = analyse(store, id);
+      if (result) batch.push(result);
+      costs.set(id, performance.now() - startedAt);
+      const due = performance.now() - savedAt >= BATCH_MS || batch.length >= MAX_BATCH;
+      if (!due && done < ids.length - 1) continue;
+      store.write(() => {
+        for (const { stamp, analysis } of batch.splice(0)) saveAnalysis(store, stamp, analysis);
+      });
+      savedAt = performance.now();
+      report({ done: done + 1, total: ids.length });
+      await setImmediate();
+      if (signal.aborted) break;
+    }
+    return Object.fromEntries(costs);
+  },
+};
+
+export default analyseJob;
