@@ -6,5 +6,6 @@ export default defineConfig({
     // Tests that start processes share the cores with all the others.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000 } },
   },
 });

@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { findElectronPackage, findElectronRuntime, hasDisplay } from '../../support/desktop-runtime';
 import { thisMachine } from '../../support/machine';
 import { builtPath } from '../../support/workers';
@@ -18,7 +18,8 @@ export async function runDesktop(paths: string[], store: string | undefined): Pr
   const mayFetch = packageFolder !== null && machine.env.MEMSCOPE_FETCH_ELECTRON === '1';
   if (mayFetch && !find()) fetchRuntime(packageFolder);
   const runtime = find();
-  if (runtime) return run(runtime, [builtPath('..'), ...(store ? [`--store=${store}`] : []), ...paths]);
+  if (runtime)
+    return run(runtime, [resolve(builtPath('..')), ...(store ? [`--store=${store}`] : []), ...paths]);
   return mayFetch
     ? "Electron's runtime could not be downloaded"
     : `Electron's runtime is missing (${HOW_TO_ADD})`;
@@ -39,12 +40,12 @@ function run(runtime: string, args: string[]): Promise<string | null> {
   const startedAt = performance.now();
   const stop = (): boolean => child.kill();
   process.on('SIGINT', stop).on('SIGTERM', stop);
-  return new Promise<string | null>((resolve) => {
-    child.on('error', (error) => resolve(`Electron could not start (${error.message})`));
+  return new Promise<string | null>((finish) => {
+    child.on('error', (error) => finish(`Electron could not start (${error.message})`));
     child.on('exit', (code, signal) => {
-      if (code === 0 || child.killed) return resolve(null);
+      if (code === 0 || child.killed) return finish(null);
       const ending = signal ?? `exit code ${code}`;
-      resolve(
+      finish(
         `Electron ${performance.now() - startedAt < START_MS ? 'could not start' : 'crashed'} (${ending})`,
       );
     });
