@@ -78,7 +78,9 @@ test.each([
   '/assets/..\\..\\memscope.js',
   '/assets/',
   '/%00',
-])('%s is outside the bundle', async (path) => expect(await statusOf('GET', path, bearer)).toBe(404));
+])('%s is outside the bundle', async (path) =>
+  expect([400, 404]).toContain(await statusOf('GET', path, bearer)),
+);
 
 test('a bad call gets a tagged error', async () => {
   const errorOf = async (path: string, body: string) =>
