@@ -1,7 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './paths.js';
 import { npm, quit } from './run.js';
+
+/** Errors only: npm warns about the packages for a newer Node, which are not used on an older one. */
+export const INSTALL_FLAGS = ['--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
 
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 
@@ -24,10 +27,15 @@ export function ensureDependencies() {
   if (major < 20 || (major === 20 && minor < 19))
     quit(`Memscope needs Node 20.19 or later, not ${process.version}.`);
   if (hasDependencies()) return;
-  const compiles =
-    Number(process.versions.napi) < 10 ? ' On this Node, SQLite may be compiled: allow two minutes.' : '';
-  console.error(`Installing dependencies.${compiles}`);
-  // Errors only: npm warns about the packages for a newer Node, which are not used on this one.
-  const args = ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
-  if (!npm(args, { stdio: ['ignore', 2, 2] })) quit('The dependencies could not be installed: see above.');
+  if (lstatSync(join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    quit('node_modules is out of date, and is a link that others may share: run "npm ci" where it leads.');
+  }
+  // The only install script that we need is that of the SQLite driver for Node 20.
+  const needsOldDriver = Number(process.versions.napi) < 10;
+  console.error(
+    `Installing dependencies.${needsOldDriver ? ' SQLite may be compiled: allow two minutes.' : ''}`,
+  );
+  if (!npm(['ci', `--ignore-scripts=${!needsOldDriver}`, ...INSTALL_FLAGS], { stdio: ['ignore', 2, 2] })) {
+    quit('The dependencies could not be installed: see above.');
+  }
 }

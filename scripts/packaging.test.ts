@@ -18,7 +18,10 @@ function importedBy(entries: string[]) {
   const [files, packages] = [new Set(entries), new Set<string>()];
   for (const file of files) {
     const code = readFileSync(builtFile(file), 'utf8');
-    for (const [, name] of code.matchAll(/(?:from |import\(?\s*)"\.\/([\w.-]+\.js)"/g)) files.add(name!);
+    for (const [, name] of code.matchAll(
+      /(?:from |import\(?\s*)"\.\/(chunk-[\w.-]+|memscope\.js|desktop\.js)"/g,
+    ))
+      files.add(name!);
     for (const [, name] of code.matchAll(/^import (?:.* from )?"([^."][^"]*)";$/gm)) packages.add(name!);
   }
   return { files: [...files], packages: [...packages].filter((name) => !isBuiltin(name)) };

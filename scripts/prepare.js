@@ -1,18 +1,16 @@
-import { hasDependencies } from './dependencies.js';
+import { hasDependencies, INSTALL_FLAGS } from './dependencies.js';
 import { npm, quit, succeeds } from './run.js';
 
-// A global install from git runs this without the dev dependencies, and with its own settings inherited.
+/** Undoes the settings of the npm command that is running us, which a child would inherit. */
+const HERE = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
+
+// npm also runs this when it only updates the lock file.
+if (process.env.npm_config_package_lock_only === 'true') process.exit();
+
+// A global install from git runs this without the dev dependencies.
 if (!hasDependencies()) {
-  const local = [
-    '--global=false',
-    '--location=project',
-    '--prefix=.',
-    '--dry-run=false',
-    '--install-links=false',
-  ];
-  const quick = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  if (!npm(['ci', ...local, ...quick], { stdio: ['ignore', 2, 2] }))
-    quit('The build tools could not be installed.');
+  const args = ['install', '--no-save', '--ignore-scripts', ...HERE, ...INSTALL_FLAGS];
+  if (!npm(args, { stdio: ['ignore', 2, 2] })) quit('The build tools could not be installed: see above.');
 }
 if (!succeeds(process.execPath, ['scripts/build.js', '--if-stale']))
   quit('Memscope could not be built: see above.');
