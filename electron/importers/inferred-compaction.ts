@@ -1,6 +1,6 @@
 import { ROLE_OF_KIND } from '../../shared/model/content';
 import type { SessionWriter, SourceRecord } from '../store/drafts';
-import { type Placed, placedWindow, placeInCompaction, type WindowMatch } from './match-window';
+import { type Held, type Placed, placedWindow, placeInCompaction, type WindowMatch } from './match-window';
 
 /**
  * Records a history that was rewritten without a word on why. Losing or pruning part of the
@@ -11,8 +11,9 @@ export function addRewrite(
   { placed, dropped }: WindowMatch,
   at: { record: SourceRecord; time: number | null },
 ): void {
-  const lostTalk = dropped.some(({ content }) => content.kind !== 'system' && content.kind !== 'thinking');
+  const lostTalk = dropped.some(isTalk);
   if (!lostTalk && !placed.some(({ pruned }) => pruned)) {
+    if (dropped.length === 0 && placed.every(({ source }) => source)) return;
     const window = placedWindow(placed, (draft) => ({
       step: writer.addMessage({ ...at, role: ROLE_OF_KIND[draft.kind], blocks: [draft] }),
       block: 0,
@@ -40,4 +41,8 @@ function withSummary(placed: Placed[]): Placed[] {
   if (fresh.some(({ draft }) => draft.kind === 'summary')) return placed;
   const summary = fresh.find(({ draft }) => draft.kind === 'prompt' || draft.kind === 'reply');
   return placed.map((it) => (it === summary ? { ...it, draft: { ...it.draft, kind: 'summary' } } : it));
+}
+
+export function isTalk({ content }: Held): boolean {
+  return content.kind !== 'system' && content.kind !== 'thinking';
 }

@@ -49,7 +49,7 @@ export function matchWindow(writer: SessionWriter, history: BlockDraft[]): Windo
   };
   const placed = history.toReversed().map((draft): Placed => {
     // Two encrypted summaries cannot be told apart, and each compaction writes a new one.
-    if (draft.kind === 'summary' && draft.unreadable) return { draft, source: null, pruned: false };
+    if (draft.kind === 'summary' && draft.unreadable) return asNew(draft);
     const copied = take(copies.get(identity(draft, draftText(draft))));
     const source = copied ?? take(results.get(resultId(draft) || ''));
     return { draft, source, pruned: source !== copied };
@@ -76,6 +76,11 @@ export function placedWindow(placed: Placed[], locate: (draft: BlockDraft) => Po
     if (!source) return locate(draft);
     return pruned ? { ...source, stub: draftText(draft) } : source;
   });
+  return windowOf(positions);
+}
+
+/** Names a step as a whole wherever all its blocks stand together. */
+export function windowOf(positions: Position[]): WindowEntry[] {
   const items: WindowItem[] = [];
   let covered = 0;
   positions.forEach(({ step, block, siblings, stub }, index) => {
@@ -90,6 +95,14 @@ export function placedWindow(placed: Placed[], locate: (draft: BlockDraft) => Po
     }
   });
   return toEntries(items);
+}
+
+export function asKept(source: Held): Placed {
+  return { draft: { kind: source.content.kind, pieces: [] }, source, pruned: false };
+}
+
+export function asNew(draft: BlockDraft): Placed {
+  return { draft, source: null, pruned: false };
 }
 
 export function heldBlocks(writer: SessionWriter): Held[] {

@@ -1,7 +1,7 @@
 import { toEntries, type WindowEntry, windowItems } from '../../../../shared/model/window';
 import type { BlockDraft } from '../../../store/drafts';
 import { asObject, asString, type JsonObject } from '../../../support/json';
-import { heldBlocks, matchWindow, type Placed, placeInCompaction } from '../../match-window';
+import { asKept, asNew, heldBlocks, matchWindow, type Placed, placeInCompaction } from '../../match-window';
 import { draftText, textBlocks } from '../../messages';
 import { responseItem } from '../../openai-items';
 import { looksInjected } from './items';
@@ -17,7 +17,7 @@ export function addCompaction(reading: Reading, payload: JsonObject): void {
     ? matchWindow(writer, copiedBlocks(payload.replacement_history, summary)).placed
     : recentPrompts(reading);
   if (!placed.some(({ draft, source }) => draft.kind === 'summary' && !source)) {
-    placed.push(...textBlocks('summary', summary).map((draft) => ({ draft, source: null, pruned: false })));
+    placed.push(...textBlocks('summary', summary).map(asNew));
   }
   const { blocks, window } = placeInCompaction(writer, placed);
   const instructions: WindowEntry[] =
@@ -55,7 +55,7 @@ function recentPrompts({ writer }: Reading): Placed[] {
     if (source.content.kind !== 'prompt') continue;
     if (tokens >= KEPT_PROMPT_TOKENS) break;
     tokens += source.content.tokens;
-    kept.push({ draft: { kind: 'prompt', pieces: [] }, source, pruned: false });
+    kept.push(asKept(source));
   }
   return kept.reverse();
 }

@@ -3,7 +3,7 @@ import type { SessionWriter, SourceRecord } from '../../../store/drafts';
 import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
 import { contentParts } from '../../anthropic-content';
 import { asCount, asTime } from '../../fields';
-import { matchWindow, placeInCompaction } from '../../match-window';
+import { asNew, matchWindow, placeInCompaction } from '../../match-window';
 import { draftText, textBlocks } from '../../messages';
 import { piMessage, systemBlocks } from './messages';
 
@@ -41,7 +41,7 @@ export function addCompaction(writer: SessionWriter, record: SourceRecord, paren
   const cut = place ? place.step + (place.isStep ? 0 : 1) : step;
   const tail = asArray(entry.retainedTail).flatMap((message) => piMessage(asObject(message))?.blocks ?? []);
   const opening = [...systemBlocks(asObject(entry.systemMessage)), ...textBlocks('summary', entry.summary)];
-  const placed = opening.map((draft) => ({ draft, source: null, pruned: false }));
+  const placed = opening.map(asNew);
   const copied = tail.length > 0 && !place ? matchWindow(writer, tail).placed : [];
   const { blocks, window } = placeInCompaction(writer, [...placed, ...copied]);
   writer.remember(`cut:${step}`, cut);

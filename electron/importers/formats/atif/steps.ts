@@ -1,0 +1,118 @@
+import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { contentParts } from '../../anthropic-content';
+import { asCount, asTime } from '../../fields';
+import { asKept, asNew, heldBlocks, placeInCompaction } from '../../match-window';
+import { addCounted, textBlocks } from '../../messages';
+import { argumentPieces } from '../../openai-items';
+
+/** Harbor's own agent marked a compaction with these words before the format had a field for it. */
+const HANDOFF_START = 'Performed context summarization';
+
+export function resultsOf(step: JsonObject): JsonObject[] {
+  return asArray(asObject(step.observation).results).filter(isObject);
+}
+
+export function subagentsOf(result: JsonObject): JsonObject[] {
+  return asArray(result.subagent_trajectory_ref).filter(isObject);
+}
+
+export function idOf(trajectory: JsonObject): string | undefined {
+  return asString(trajectory.trajectory_id) || asString(trajectory.session_id) || undefined;
+}
+
+export function isCompaction(step: JsonObject): boolean {
+  const management = asObject(step.extra).context_management;
+  if (step.source !== 'system') return false;
+  if (isObject(management))
+    return management.boundary ? management.boundary === 'replace' : management.type === 'compaction';
+  return asString(step.message)?.startsWith(HANDOFF_START) ?? false;
+}
+
+/** The summary is the step's observation, or else the user step after it. Says whether it took that. */
+export function addCompaction(writer: SessionWriter, record: SourceRecord, next?: SourceRecord): boolean {
+  const step = asObject(record.value);
+  const observed = textBlocks(
+    'summary',
+    resultsOf(step).flatMap((result) => result.content ?? []),
+  );
+  const following = asObject(next?.value);
+  const takesNext = observed.length === 0 && following.source === 'user';
+  const summary = takesNext ? textBlocks('summary', following.message) : observed;
+  const system = heldBlocks(writer).filter(({ content }) => content.kind === 'system');
+  writer.addCompaction({
+    kind: 'summary',
+    trigger: null,
+    recordedTokensBefore: null,
+    record,
+    time: asTime(step.timestamp),
+    ...placeInCompaction(writer, [...system.map(asKept), ...summary.map(asNew)]),
+  });
+  return takesNext;
+}
+
+/** Copied context repeats an earlier trajectory: the model sees it, but it counts for nothing. */
+export function addStep(writer: SessionWriter, record: SourceRecord, model: string | undefined): void {
+  const step = asObject(record.value);
+  const at = { record, time: asTime(step.timestamp) };
+  const copied = step.is_copied_context === true;
+  if (step.source === 'agent') addResponse(writer, record, model);
+  else if (step.source === 'user') {
+    addCounted(writer, {
+      ...at,
+      role: 'user',
+      blocks: textBlocks(copied ? 'injected' : 'prompt', step.message),
+    });
+  } else {
+    const isPrompt = writer.steps === 0 || writer.readStep(writer.steps - 1).blocks[0]?.kind === 'system';
+    writer.addMessage({
+      ...at,
+      role: 'system',
+      blocks: textBlocks(isPrompt ? 'system' : 'injected', step.message),
+    });
+  }
+  const calls = asArray(step.tool_calls).filter(isObject);
+  for (const result of resultsOf(step)) {
+    const callId = asString(result.source_call_id) ?? asString(calls.at(-1)?.tool_call_id);
+    const isResult = step.source === 'agent';
+    const block: BlockDraft = isResult
+      ? { kind: 'tool-result', callId, pieces: [] }
+      : { kind: 'injected', pieces: [] };
+    const blocks = [{ ...block, uncounted: copied, ...contentParts(result.content) }];
+    const childId = idOf(subagentsOf(result)[0] ?? {});
+    writer.addMessage({ ...at, role: isResult ? 'tool' : 'user', blocks, childId });
+  }
+}
+
+function addResponse(writer: SessionWriter, record: SourceRecord, model: string | undefined): void {
+  const step = asObject(record.value);
+  const uncounted = step.is_copied_context === true;
+  const calls = asArray(step.tool_calls)
+    .filter(isObject)
+    .map(
+      (call): BlockDraft => ({
+        kind: 'tool-call',
+        tool: asString(call.function_name),
+        callId: asString(call.tool_call_id),
+        pieces: argumentPieces(call.arguments),
+        uncounted,
+      }),
+    );
+  const blocks = [
+    ...textBlocks('thinking', step.reasoning_content),
+    ...textBlocks('reply', step.message),
+    ...calls,
+  ];
+  const added = writer.addMessage({ role: 'assistant', record, time: asTime(step.timestamp), blocks });
+  const modelCalls = uncounted ? 0 : (asCount(step.llm_call_count) ?? 1);
+  if (modelCalls > 0) writer.count('assistantResponses');
+  // The metrics of several calls are a sum, and no context's size.
+  if (modelCalls !== 1) return;
+  const metrics = asObject(step.metrics);
+  writer.recordCall(added, {
+    contextTokens: asCount(metrics.prompt_tokens) ?? 0,
+    cachedTokens: asCount(metrics.cached_tokens),
+    outputTokens: asCount(metrics.completion_tokens),
+    model: asString(step.model_name) ?? model ?? null,
+  });
+}

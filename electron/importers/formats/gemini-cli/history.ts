@@ -1,0 +1,114 @@
+import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
+import { asArray, asObject, type JsonObject } from '../../../support/json';
+import { asTime } from '../../fields';
+import { addRewrite, isTalk } from '../../inferred-compaction';
+import { asKept, asNew, heldBlocks, matchWindow, type WindowMatch, windowOf } from '../../match-window';
+import { draftText } from '../../messages';
+import { resultBlocks, spokenBlocks } from './content';
+import { addOrUpdate, type GeminiState, isConversation, stepOf } from './messages';
+
+interface Change {
+  writer: SessionWriter;
+  record: SourceRecord;
+  state: GeminiState;
+}
+
+/** Removes that message and all after it. An id that is not known removes everything. */
+export function rewindTo({ writer, state }: Change, id: unknown): void {
+  const step = stepOf(writer, id);
+  const held = heldBlocks(writer);
+  const kept = held.slice(
+    0,
+    Math.max(
+      0,
+      held.findIndex((it) => it.step === step),
+    ),
+  );
+  writer.continueFrom(windowOf(kept), 'rewind');
+  state.lastContext = null;
+}
+
+/** `$set.messages` replaces the whole list: after a compaction, but also after an abort or masking. */
+export function replaceMessages(change: Change, records: SourceRecord[]): void {
+  const { writer, state } = change;
+  const messages = records.filter(({ value }) => isConversation(asObject(value)));
+  const drafts = historyBlocks(
+    writer,
+    messages.map(({ value }) => asObject(value)),
+  );
+  const { placed } = matchWindow(writer, drafts.flat());
+  const settled = new Set(
+    placed.filter(({ source, draft }) => source || draft.kind === 'summary').map(({ draft }) => draft),
+  );
+  let end = drafts.findLastIndex((blocks) => blocks.some((block) => settled.has(block))) + 1;
+  const isAcknowledged = drafts[end - 1]?.[0]?.kind === 'summary' && drafts[end]?.[0]?.kind === 'reply';
+  if (isAcknowledged) end++;
+  const match = matchWindow(writer, drafts.slice(0, end).flat());
+  apply(change, match);
+  const sources = new Map(match.placed.map(({ draft, source }) => [draft, source?.step]));
+  messages.forEach((message, index) => {
+    const { id } = asObject(message.value);
+    const first = drafts[index]?.[0];
+    if (index >= end) addOrUpdate(writer, message, state);
+    else if (first && typeof id === 'string' && stepOf(writer, id) === undefined) {
+      writer.remember(`message:${id}`, sources.get(first) ?? writer.steps - 1);
+    }
+  });
+}
+
+/** Later versions log only the difference: which messages went, and which results were masked. */
+export function applyPatch(change: Change, patch: JsonObject): void {
+  const { writer, state } = change;
+  const held = heldBlocks(writer);
+  const removed = new Set(asArray(patch.removeIds).map((id) => stepOf(writer, id)));
+  const removedCalls = new Set(held.filter(({ step }) => removed.has(step)).map((it) => it.content.callId));
+  removedCalls.delete(undefined);
+  const masks = [patch, ...asArray(patch.updates)].flatMap((update) => resultBlocks(asObject(update)));
+  const match: WindowMatch = { placed: [], dropped: [] };
+  for (const source of held) {
+    const { step, content, stub } = source;
+    const mask = content.kind === 'tool-result' && masks.find(({ callId }) => callId === content.callId);
+    if (removed.has(step) || removedCalls.has(content.callId)) match.dropped.push(source);
+    else if (step === state.snapshotStep && removed.size > 0) {
+      match.placed.unshift(asNew({ kind: 'summary', pieces: [content.text] }));
+    } else if (mask && draftText(mask) !== (stub ?? content.text)) {
+      match.placed.push({ draft: mask, source, pruned: true });
+    } else match.placed.push(asKept(source));
+  }
+  apply(change, match);
+}
+
+function apply({ writer, record, state }: Change, match: WindowMatch): void {
+  const lost = match.dropped.filter(isTalk);
+  const lastKept = match.placed.at(-1)?.source?.step ?? -1;
+  const isUntouched = match.placed.every(({ source, pruned }) => source && !pruned);
+  if (isUntouched && lost.length === 0) return;
+  state.lastContext = null;
+  state.snapshotStep = null;
+  if (isUntouched && lost.every(({ step }) => step > lastKept)) {
+    writer.continueFrom(windowOf(match.placed.flatMap(({ source }) => source ?? [])), 'rewind');
+  } else {
+    addRewrite(writer, match, { record, time: asTime(asObject(asObject(record.value).$set).lastUpdated) });
+  }
+}
+
+/** Each message's blocks. A known one reads as it was stored, and each result is listed once. */
+function historyBlocks(writer: SessionWriter, messages: JsonObject[]): BlockDraft[][] {
+  const repeated = new Set(
+    messages
+      .flatMap((message) => (message.type === 'user' ? resultBlocks(message) : []))
+      .map((it) => it.callId),
+  );
+  return messages.map((message) => {
+    const step = stepOf(writer, message.id);
+    const stored = step === undefined ? null : writer.readStep(step);
+    const spoken =
+      stored?.type === 'assistant' || stored?.type === 'user'
+        ? stored.blocks.map(({ kind, tool, callId, text }) => ({ kind, tool, callId, pieces: [text] }))
+        : spokenBlocks(message);
+    const results = resultBlocks(message).filter(
+      ({ callId }) => message.type === 'user' || !repeated.has(callId),
+    );
+    return [...spoken, ...results];
+  });
+}

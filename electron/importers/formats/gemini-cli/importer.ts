@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { SessionWriter, SourceRecord } from '../../../store/drafts';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { contentId } from '../../fields';
+import type { ImportContext, Importer } from '../../importer';
+import { applyPatch, replaceMessages, rewindTo } from './history';
+import { addOrUpdate, type GeminiState, isConversation } from './messages';
+
+/** Shown to the user, and never sent to the model. */
+const NOTICES = new Set<unknown>(['info', 'error', 'warning']);
+
+const geminiCli: Importer<GeminiState> = {
+  format: 'gemini-cli',
+  agent: 'Gemini CLI',
+  detect: (records) => records.some((record) => isMetadata(record) || asObject(record).type === 'gemini'),
+  initialState: () => ({ id: null, lastContext: null, snapshotStep: null }),
+  read(record, context) {
+    const { state, head } = context;
+    state.id ??= asString(asObject(head.find(isMetadata)).sessionId) || contentId('gemini', head[0]);
+    const writer = context.session(state.id);
+    const fields = asObject(record.value);
+    const change = { writer, record, state };
+    if (isMetadata(fields)) {
+      describe(writer, fields);
+      for (const message of context.elements(record, 'messages')) readMessage(writer, message, context);
+    } else if (isObject(fields.$set)) {
+      describe(writer, fields.$set);
+      if (Array.isArray(fields.$set.messages)) {
+        replaceMessages(change, context.elements(record, '$set', 'messages'));
+      }
+    } else if (isObject(fields.$patch)) applyPatch(change, fields.$patch);
+    else if (typeof fields.$rewindTo === 'string') rewindTo(change, fields.$rewindTo);
+    else readMessage(writer, record, context);
+  },
+  usualPaths: ({ home, env }) => [join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp')],
+};
+
+export default geminiCli;
+
+function isMetadata(record: unknown): boolean {
+  return isObject(record) && 'projectHash' in record && 'sessionId' in record;
+}
+
+function describe(writer: SessionWriter, metadata: JsonObject): void {
+  writer.describe({ title: asString(metadata.summary), project: asString(asArray(metadata.directories)[0]) });
+}
+
+function readMessage(writer: SessionWriter, record: SourceRecord, context: ImportContext<GeminiState>): void {
+  const message = asObject(record.value);
+  if (isConversation(message)) addOrUpdate(writer, record, context.state);
+  else if (!NOTICES.has(message.type)) context.unknownType(message.type);
+}

@@ -1,0 +1,64 @@
+import type { ModelCall } from '../../../../shared/model/step';
+import type { BlockDraft } from '../../../store/drafts';
+import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { contentParts } from '../../anthropic-content';
+import { asCount } from '../../fields';
+import { textBlocks } from '../../messages';
+import { argumentPieces } from '../../openai-items';
+
+/** What opencode sends in place of a part that has no text. */
+const STAND_INS = new Map<unknown, string>([
+  ['compaction', 'What did we do so far?'],
+  ['subtask', 'The following tool was executed by the user'],
+]);
+
+export function userBlocks(part: JsonObject): BlockDraft[] {
+  if (part.type === 'text')
+    return part.ignored ? [] : textBlocks(part.synthetic ? 'injected' : 'prompt', part.text);
+  if (part.type === 'file') return textBlocks('prompt', attachment(part));
+  return textBlocks('injected', STAND_INS.get(part.type));
+}
+
+export function responseBlocks(part: JsonObject): BlockDraft[] {
+  if (part.type === 'text') return textBlocks('reply', part.text);
+  if (part.type === 'reasoning') {
+    const text = asString(part.text) ?? '';
+    return [{ kind: 'thinking', pieces: [text], unreadable: text === '' }];
+  }
+  if (part.type !== 'tool') return [];
+  const pieces = argumentPieces(asObject(part.state).input);
+  return [{ kind: 'tool-call', tool: asString(part.tool), callId: asString(part.callID), pieces }];
+}
+
+/** One `tool` part holds both the call and, once it has ended, the result. */
+export function resultBlock(part: JsonObject): BlockDraft | null {
+  const state = asObject(part.state);
+  if (part.type !== 'tool' || (state.status !== 'completed' && state.status !== 'error')) return null;
+  const attached = asArray(state.attachments).map(asObject).flatMap(attachment);
+  return {
+    kind: 'tool-result',
+    tool: asString(part.tool),
+    callId: asString(part.callID),
+    isError: state.status === 'error',
+    ...contentParts([state.output ?? state.error ?? '', ...attached]),
+  };
+}
+
+export function opencodeCall(usage: unknown, model: unknown): ModelCall {
+  const tokens = asObject(usage);
+  const cache = asObject(tokens.cache);
+  const cachedTokens = asCount(cache.read);
+  return {
+    contextTokens: (asCount(tokens.input) ?? 0) + (cachedTokens ?? 0) + (asCount(cache.write) ?? 0),
+    cachedTokens,
+    outputTokens: asCount(tokens.output),
+    model: asString(model) ?? null,
+  };
+}
+
+/** Text files and folders are sent as synthetic text parts instead. */
+function attachment(file: JsonObject): JsonObject[] {
+  const mime = asString(file.mime) ?? '';
+  if (mime === 'text/plain' || mime === 'application/x-directory') return [];
+  return [{ type: mime.startsWith('image/') ? 'image' : 'document' }];
+}

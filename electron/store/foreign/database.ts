@@ -1,0 +1,136 @@
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import { type Database, openSqlite } from '../sqlite';
+
+const SQLITE_MAGIC = 'SQLite format 3\0';
+const BUSY_TIMEOUT_MS = 2000;
+const COPY_ATTEMPTS = 3;
+
+/** Another program's database, which it may be writing to right now. Its bytes never change. */
+export interface ForeignDatabase {
+  /** Runs `query` on one snapshot. Keep it short: the writer cannot empty its WAL meanwhile. */
+  read<Result>(query: (database: Database) => Result): Result;
+  /** Empty for a table that does not exist. */
+  columns(table: string): Set<string>;
+  close(): void;
+}
+
+export function isSqliteFile(path: string): boolean {
+  try {
+    if (!statSync(path).isFile()) return false;
+    const descriptor = openSync(path, 'r');
+    const start = Buffer.alloc(SQLITE_MAGIC.length);
+    try {
+      readSync(descriptor, start, 0, start.length, 0);
+    } finally {
+      closeSync(descriptor);
+    }
+    return start.toString('latin1') === SQLITE_MAGIC;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether this is a database with these columns in these tables. Never throws. */
+export function hasTables(path: string, tables: Record<string, string[]>): boolean {
+  if (!isSqliteFile(path)) return false;
+  let database: ForeignDatabase | undefined;
+  try {
+    database = openForeignDatabase(path);
+    const { columns } = database;
+    return Object.entries(tables).every(([table, names]) => names.every((name) => columns(table).has(name)));
+  } catch {
+    return false;
+  } finally {
+    database?.close();
+  }
+}
+
+/** Holds no lock between reads. In a folder that cannot be written, it reads a temporary copy. */
+export function openForeignDatabase(path: string): ForeignDatabase {
+  const { database, copyFolder } = explained(path, () => connect(path));
+  const read = <Result>(query: (database: Database) => Result): Result =>
+    explained(path, () => database.transaction(() => query(database))());
+  return {
+    read,
+    columns: (table) =>
+      read(
+        () =>
+          new Set(
+            database.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table),
+          ),
+      ),
+    close() {
+      database.close();
+      if (copyFolder) rmSync(copyFolder, { recursive: true, force: true });
+    },
+  };
+}
+
+function connect(path: string): { database: Database; copyFolder?: string } {
+  try {
+    return { database: openReadOnly(path) };
+  } catch (error) {
+    // Even a reader of a WAL database needs side files, which SQLite could not make.
+    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
+  }
+  const copyFolder = mkdtempSync(join(tmpdir(), 'memscope-copy-'));
+  try {
+    return { database: openReadOnly(copyDatabase(path, copyFolder)), copyFolder };
+  } catch (error) {
+    rmSync(copyFolder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+function openReadOnly(path: string): Database {
+  const database = openSqlite(path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    database.pragma('trusted_schema = OFF');
+    // SQLite touches the file only at the first query.
+    database.prepare('SELECT count(*) FROM sqlite_schema').get();
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** Recent rows are only in the WAL. A checkpoint during the copy would tear it, so it is then redone. */
+function copyDatabase(path: string, folder: string): string {
+  const copy = join(folder, 'copy.db');
+  for (let attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
+    const modified = statSync(path).mtimeMs;
+    for (const suffix of ['', '-wal']) {
+      rmSync(copy + suffix, { force: true });
+      if (existsSync(path + suffix)) copyFileSync(path + suffix, copy + suffix);
+    }
+    if (statSync(path).mtimeMs === modified) return copy;
+  }
+  throw new MemscopeError('conflict', `${path} kept changing while it was copied. Try again.`);
+}
+
+function explained<Result>(path: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (cause) {
+    if (codeOf(cause) === '') throw cause;
+    const kind = codeOf(cause).startsWith('SQLITE_BUSY') ? 'conflict' : 'bad-input';
+    throw new MemscopeError(kind, `The database ${path} cannot be read: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
