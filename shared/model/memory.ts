@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { SessionEvent } from './events';
 
 /** `memory` holds the agent's own notes, and `user` the user's profile. */
@@ -65,6 +66,45 @@ export interface NotesSnapshot {
 
 export type MemoryEvent = NoteWritten | NoteRefused | NotesFlushed;
 export const MEMORY_EVENT_TYPES = ['memory-write', 'memory-refused', 'memory-flush'] as const;
+
+/** Where in which session a note came from; both null for one that no session gave. */
+export interface NotePlace {
+  sessionId: string | null;
+  step: number | null;
+}
+
+export interface Note extends NotePlace {
+  id: number;
+  content: string;
+  author: NoteAuthor;
+}
+
+export interface NoteList {
+  target: NoteTarget;
+  entries: Note[];
+  usedChars: number;
+  limitChars: number;
+}
+
+export interface NoteHistoryEntry extends NotePlace {
+  id: number;
+  time: number;
+  change: NoteWritten | NoteRefused;
+}
+
+/** What the `memory` tool answers. */
+export interface NoteOutcome {
+  status: 'written' | 'unchanged' | 'refused';
+  message: string;
+}
+
+export const memorySettingsSchema = z.object({
+  flushBeforeCompaction: z.boolean().default(true),
+  /** A session that ends is flushed if it had at least this many user turns. Zero is never. */
+  sessionEndTurns: z.number().int().min(0).max(10_000).default(6),
+});
+
+export type MemorySettings = z.output<typeof memorySettingsSchema>;
 
 const ENTRY_SEPARATOR = '\n§\n';
 

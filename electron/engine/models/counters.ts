@@ -44,3 +44,12 @@ export function countMessage(message: ModelMessage, count: TokenCounter): number
 export function countMessages(messages: readonly ModelMessage[], count: TokenCounter): number {
   return messages.reduce((sum, message) => sum + countMessage(message, count), 0);
 }
+
+/** The start of a text, within a budget. */
+export function shorten(text: string, budget: number, count: TokenCounter): string {
+  let kept = text;
+  for (let size = count(kept); kept && size > budget; size = count(kept)) {
+    kept = kept.slice(0, Math.max(0, Math.floor((kept.length * budget * 0.95) / size)));
+  }
+  return kept.toWellFormed();
+}

@@ -1,0 +1,82 @@
+import { messageOf } from '../../../shared/model/errors';
+import type { FlushTrigger, NotesFlushed } from '../../../shared/model/memory';
+import type { Step } from '../../../shared/model/step';
+import { statementsIn } from '../../analysis/loss/instructions';
+import { asObject, asString } from '../../support/json';
+import { maskSecrets } from '../../support/secrets';
+import type { MemoryHelpers } from '../helpers';
+import { planFlush } from './flush-request';
+import { applyNoteCall, MEMORY_TOOL, noteLists } from './notes';
+import { addMemoryEvent } from './session-events';
+
+export interface FlushInput {
+  sessionId: string;
+  messages: readonly Step[];
+  trigger: FlushTrigger;
+  signal?: AbortSignal;
+}
+
+interface Proposal {
+  input: unknown;
+  step: number | null;
+}
+
+/** Saves what should outlast a window. A model's failure is recorded and returned, not thrown. */
+export async function flushNotes(helpers: MemoryHelpers, input: FlushInput): Promise<NotesFlushed> {
+  const { store, model, count, clock } = helpers;
+  const { sessionId, messages, trigger, signal } = input;
+  const flush: NotesFlushed = {
+    type: 'memory-flush',
+    trigger,
+    method: model ? 'model' : 'rules',
+    written: 0,
+    refused: 0,
+    alreadySaved: [],
+    trimmedMessages: 0,
+    error: null,
+  };
+  let proposals: Proposal[] = [];
+  try {
+    if (model) {
+      const { request, trimmedMessages } = planFlush(messages, noteLists(store), model, count);
+      flush.trimmedMessages = trimmedMessages;
+      const { toolCalls } = await model.complete({ ...request, signal });
+      const step = messages.at(-1)?.step ?? null;
+      proposals = toolCalls.map(({ tool, input }) => ({
+        input: tool === MEMORY_TOOL.name ? input : tool,
+        step,
+      }));
+    } else {
+      proposals = standingRules(messages);
+    }
+  } catch (error) {
+    flush.error = messageOf(error);
+  }
+  store.write(() => {
+    const time = clock.now();
+    for (const { input, step } of proposals) {
+      const { status } = applyNoteCall(store, input, { author: flush.method, sessionId, step, time });
+      if (status === 'unchanged') flush.alreadySaved.push(asString(asObject(input).content)?.trim() ?? '');
+      else flush[status]++;
+    }
+    addMemoryEvent(store, sessionId, flush, time);
+  });
+  return flush;
+}
+
+/** Below this, a sentence is more often a wish for one task than a rule for every session. */
+const MIN_RULE_WEIGHT = 0.7;
+
+/** The user's rules, word for word. The firmest and then the latest go first, since the list is small. */
+function standingRules(messages: readonly Step[]): Proposal[] {
+  const rules = messages.flatMap(({ step, blocks }) =>
+    blocks
+      .filter((block) => block.kind === 'prompt')
+      .flatMap((block) => statementsIn(maskSecrets(block.text).text))
+      .filter(({ type, weight }) => type === 'rule' && weight >= MIN_RULE_WEIGHT)
+      .map((rule) => ({ ...rule, step })),
+  );
+  return [...new Map(rules.map((rule) => [rule.text, rule])).values()]
+    .sort((a, b) => b.weight - a.weight || b.step - a.step)
+    .map(({ text, step }) => ({ input: { action: 'add', target: 'user', content: text }, step }));
+}

@@ -1,0 +1,68 @@
+import { oneLine } from '../../analysis/loss/text';
+import { asObject, asString, parseJson } from '../../support/json';
+import { maskSecrets } from '../../support/secrets';
+import type { Action, Fix } from './fixes';
+
+const MAX_DIFF_LINES = 10;
+const MAX_LINE_CHARS = 140;
+
+/** One fix in the words of a procedure. Procedures get shared, so secrets are masked. */
+export interface FixText {
+  filename: string;
+  description: string;
+  whenToUse: string;
+  /** With and without the edits' lines. */
+  section: string;
+  briefSection: string;
+}
+
+export function describeFix(fix: Fix): FixText {
+  const command = mask(fix.command);
+  const error = mask(fix.error);
+  const section = (withLines: boolean): string => {
+    const steps = new Set(fix.changes.map((change) => describeChange(change, withLines)));
+    const numbered = [...steps, `Run ${code(command)} again. It passed after this.`].map(
+      (step, at) => `${at + 1}. ${step}`,
+    );
+    return `After ${code(error)}:\n\n${numbered.join('\n')}`;
+  };
+  const words = command.toLowerCase().match(/[a-z0-9]+/g) ?? ['command'];
+  return {
+    filename: `${`fix-${words.slice(0, 8).join('-')}`.slice(0, 56).replace(/-$/, '')}.json`,
+    description: `Get ${code(oneLine(command, 100))} to pass after it fails.`,
+    whenToUse: `${code(command)} fails with ${code(error)}`,
+    section: section(true),
+    briefSection: section(false),
+  };
+}
+
+function describeChange({ call, reading }: Action, withLines: boolean): string {
+  if (reading.command !== null) return `Run ${code(oneLine(mask(reading.command), 200))}.`;
+  const files = reading.edits.map((path) => code(path.split(/[\\/]/).slice(-4).join('/'))).join(', ');
+  const lines = withLines ? changedLines(mask(call.text)) : [];
+  if (lines.length === 0) return `Edit ${files || 'the open file'}.`;
+  const shown = lines.slice(0, MAX_DIFF_LINES).map((line) => line.slice(0, MAX_LINE_CHARS));
+  if (lines.length > shown.length) shown.push(`… ${lines.length - shown.length} more lines`);
+  return [`Edit ${files}:`, '```diff', ...shown, '```'].join('\n   ');
+}
+
+/** The lines that an edit took out and put in, from a patch or from an old and a new text. */
+function changedLines(input: string): string[] {
+  const fields = Object.entries(asObject(parseJson(input)));
+  const field = (name: RegExp): string | undefined => asString(fields.find(([key]) => name.test(key))?.[1]);
+  const patch = fields.length === 0 ? input : field(/^(?:patch|diff|input)$/);
+  if (patch !== undefined) return patch.split('\n').filter((line) => /^[+-].*\S/.test(line));
+  const before = new Set(field(/^old_?(?:str|text)/i)?.split('\n'));
+  const after = new Set(field(/^new_?(?:str|text)|^content$/i)?.split('\n'));
+  const only = (these: Set<string>, others: Set<string>, sign: string): string[] =>
+    [...these].filter((line) => line.trim() && !others.has(line)).map((line) => sign + line);
+  return [...only(before, after, '-'), ...only(after, before, '+')];
+}
+
+function code(text: string): string {
+  return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
+}
+
+function mask(text: string): string {
+  return maskSecrets(text).text;
+}

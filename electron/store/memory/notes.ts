@@ -1,0 +1,47 @@
+import type { Note, NoteHistoryEntry, NoteTarget } from '../../../shared/model/memory';
+import type { Store } from '../store';
+
+export function readNotes(store: Store, target: NoteTarget): Note[] {
+  return store
+    .statement<Note>(
+      'SELECT id, content, author, session_id AS sessionId, step FROM notes WHERE target = ? ORDER BY id',
+    )
+    .all(target);
+}
+
+/** With an `id`, the note takes that one's place in the list. */
+export function putNote(store: Store, target: NoteTarget, note: Omit<Note, 'id'>, id: number | null): void {
+  store
+    .statement('INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)')
+    .run(id, target, note.content, note.author, note.sessionId, note.step);
+}
+
+export function deleteNote(store: Store, id: number): void {
+  store.statement('DELETE FROM notes WHERE id = ?').run(id);
+}
+
+export function addNoteHistory(store: Store, entry: Omit<NoteHistoryEntry, 'id'>): void {
+  store
+    .statement('INSERT INTO note_history VALUES (NULL, ?, ?, ?, ?)')
+    .run(entry.time, entry.sessionId, entry.step, JSON.stringify(entry.change));
+}
+
+type HistoryRow = Omit<NoteHistoryEntry, 'change'> & { change: string };
+
+const HISTORY = 'SELECT id, time, session_id AS sessionId, step, change FROM note_history';
+
+/** Newest first. */
+export function readNoteHistory(store: Store, limit: number): NoteHistoryEntry[] {
+  return store.statement<HistoryRow>(`${HISTORY} ORDER BY id DESC LIMIT ?`).all(limit).map(toEntry);
+}
+
+export function noteHistoryOfSession(store: Store, sessionId: string): NoteHistoryEntry[] {
+  return store
+    .statement<HistoryRow>(`${HISTORY} WHERE session_id = ? ORDER BY id`)
+    .all(sessionId)
+    .map(toEntry);
+}
+
+function toEntry(row: HistoryRow): NoteHistoryEntry {
+  return { ...row, change: JSON.parse(row.change) };
+}

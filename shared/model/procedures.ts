@@ -1,0 +1,116 @@
+import type { StepRange } from './window';
+
+/** In tokens. These are what a model is told; see `accepted`. */
+export interface LearnLimits {
+  segment: number;
+  context: number;
+  summary: number;
+  description: number;
+  whenToUse: number;
+  content: number;
+}
+
+export const LEARN_LIMITS: LearnLimits = {
+  segment: 98_304,
+  context: 262_144,
+  summary: 8192,
+  description: 128,
+  whenToUse: 512,
+  content: 2048,
+};
+
+export const MAX_TRAJECTORY_FILE_BYTES = 20 * 1024 * 1024;
+export const PROCEDURES_FOLDER = 'procedures/';
+export const TRAJECTORIES_FOLDER = 'session/trajectories/';
+
+/** Models count poorly, so what they write may run a tenth over. */
+export function accepted(limit: number): number {
+  return Math.floor((limit * 11) / 10);
+}
+
+export interface ProcedureTexts {
+  description: string;
+  whenToUse: string;
+  content: string;
+}
+
+export type LearnMethod = 'model' | 'rules';
+
+export interface ProcedureVersion extends ProcedureTexts {
+  version: number;
+  author: LearnMethod | 'person';
+  updatedAt: number;
+}
+
+export interface ProcedureOrigin {
+  /** The trajectory's path. */
+  source: string;
+  /** Null for a plain file, which has no steps either. */
+  sessionId: string | null;
+  steps: StepRange[];
+}
+
+export interface Procedure extends ProcedureVersion {
+  filename: string;
+  path: string;
+  /** The paths of the trajectories that it was learned from, each once. */
+  sources: string[];
+  origins: ProcedureOrigin[];
+}
+
+export type ProcedureIndex = 'when_to_use' | 'when_to_use_content';
+
+export interface LearnJob {
+  requestId: string;
+  /** The name of the copy, under `session/trajectories/`. */
+  trajectory: string;
+  sessionId: string | null;
+  state: 'running' | 'done' | 'failed' | 'cancelled';
+  /** It stopped part of the way, and can be resumed at `nextSegment`. */
+  incomplete: boolean;
+  error: string | null;
+  method: LearnMethod;
+  segments: number;
+  nextSegment: number;
+  /** Over all its runs. */
+  modelCalls: number;
+  startedAt: number;
+}
+
+export interface LearnCall {
+  id: number;
+  tool: string;
+  /** JSON, cut short if long. */
+  input: string;
+  output: string;
+  failed: boolean;
+}
+
+export interface LearnSegment {
+  number: number;
+  /** In UTF-16 units of the trajectory. */
+  start: number;
+  length: number;
+  fromStep: number | null;
+  toStep: number | null;
+  /** The rolling summary after this segment; null until it is complete. */
+  summary: string | null;
+}
+
+export interface LearnResult {
+  requestId: string;
+  trajectory: string;
+  method: LearnMethod;
+  segments: number;
+  /** Those of this run alone. */
+  modelCalls: number;
+  /** The request had already finished, so nothing was done. */
+  repeated: boolean;
+  summary: string;
+  /** What the job created or revised, as it stands now. */
+  procedures: Procedure[];
+}
+
+/** `notes` is MEMORY.md and USER.md; `json` and `skills` are two forms of the procedures. */
+export const MEMORY_EXPORT_FORMATS = ['notes', 'json', 'skills', 'trajectories'] as const;
+export type MemoryExportFormat = (typeof MEMORY_EXPORT_FORMATS)[number];
