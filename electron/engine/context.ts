@@ -1,0 +1,60 @@
+import type { CompactionSettings, StrategyName } from '../../shared/model/compaction-settings';
+import type { GuardEvent } from '../../shared/model/guards';
+import { writeSession } from '../store/session-recorder';
+import type { Store } from '../store/store';
+import type { Clock } from '../support/clock';
+import type { Processes } from '../support/processes';
+import type { Random } from '../support/random';
+import type { Commit } from './commit';
+import type { FlushHook } from './flush-hook';
+import type { CurrencyCheck, LeaseCheck, LockCheck } from './guards/checks';
+import type { Guard } from './guards/rules';
+import type { TokenCounter } from './models/counters';
+import type { Strategy } from './strategies/strategy';
+import type { Summarizer } from './summarizers/summarizer';
+import type { NodeSummarizer } from './tree/node-summarizer';
+
+/** Everything outside itself that the engine touches. */
+export interface EngineEnvironment {
+  store: Store;
+  clock: Clock;
+  random: Random;
+  processes: Processes;
+  countTokens: TokenCounter;
+  summarizer(settings: CompactionSettings): Summarizer;
+  /** Writes the nodes of the `tree` strategy; offline unless given. */
+  nodeSummarizer?(settings: CompactionSettings): NodeSummarizer;
+  flush?: FlushHook;
+}
+
+/** The decisions that keep a compaction safe. A simulator swaps one to show that its checks notice. */
+export interface EngineParts {
+  guards: readonly Guard[];
+  checkLock: LockCheck;
+  holdsLease: LeaseCheck;
+  checkCurrent: CurrencyCheck;
+  strategies: Record<StrategyName, Strategy>;
+  commit: Commit;
+}
+
+export interface EngineContext extends EngineEnvironment {
+  parts: EngineParts;
+}
+
+export function recordEvent({ store, clock }: EngineEnvironment, sessionId: string, event: GuardEvent): void {
+  writeSession(store, sessionId, (writer) => writer.addEvent(event, { time: clock.now() }));
+}
+
+/** For bookkeeping on the way out of a failure, when the store may be the very thing that failed. */
+export function ignoringFailure(write: () => void): void {
+  try {
+    write();
+  } catch {
+    // The caller already has the first error, and a lease that stays behind expires.
+  }
+}
+
+export function randomId({ random }: EngineEnvironment): string {
+  const part = (): string => random.between(0, 0xffffff).toString(16).padStart(6, '0');
+  return part() + part();
+}

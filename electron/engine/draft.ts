@@ -1,0 +1,193 @@
+import { messageOf } from '../../shared/model/errors';
+import type { FailureReason } from '../../shared/model/guards';
+import type { ModelFault } from '../../shared/model/models';
+import { isPinNote, withoutPins, withPins } from '../../shared/model/pins';
+import { type EngineContext, recordEvent } from './context';
+import type { SummaryFailure } from './guards/rules';
+import { clearCooldown, startCooldown } from './guards/transitions';
+import type { LiveWindow } from './live-window';
+import { ModelError } from './models/model';
+import { holds } from './strategies/layout';
+import { type Cut, type NoRange, tokensOf, type WindowMessage } from './strategies/strategy';
+import { extractiveSummarizer } from './summarizers/extractive';
+import type { Summarizer } from './summarizers/summarizer';
+
+/** A compaction that is worked out, and not yet committed. */
+export interface Draft {
+  cut: Cut;
+  /** Without the pinned facts. */
+  summary: string | null;
+  author: string | null;
+  fallback: boolean;
+}
+
+export interface Wishes {
+  focus: string | null;
+  note: string | null;
+  signal: AbortSignal;
+}
+
+/** No usable summary came. */
+export class SummaryFailed extends Error {
+  readonly reason: FailureReason;
+  readonly retryAt: number | null;
+
+  constructor(reason: FailureReason, message: string, retryAt: number | null) {
+    super(message);
+    this.reason = reason;
+    this.retryAt = retryAt;
+  }
+}
+
+const FAILURE_OF_FAULT: Record<ModelFault, FailureReason> = {
+  timeout: 'timeout',
+  'rate-limit': 'rate-limit',
+  network: 'network',
+  malformed: 'malformed',
+  'cut-off': 'malformed',
+  empty: 'malformed',
+  overflow: 'overflow',
+  'silent-cut': 'overflow',
+  'no-provider': 'no-provider',
+  auth: 'other',
+  server: 'other',
+  cancelled: 'other',
+};
+
+export function chooseCut(context: EngineContext, live: LiveWindow, tailFrom: number | null): Cut | NoRange {
+  const { session, settings, limits, countTokens } = live;
+  return context.parts.strategies[settings.strategy]({
+    sessionId: session.id,
+    // Each commit writes the pinned facts anew.
+    messages: live.messages.filter((message) => !carriesOnlyPins(message)),
+    roomTokens:
+      limits.targetTokens - live.overheadTokens - countTokens(`\n\n${withPins('', session.state.pins)}`),
+    targetTokens: limits.targetTokens,
+    settings,
+    countTokens,
+    tailFrom,
+  });
+}
+
+function carriesOnlyPins({ step: { blocks } }: WindowMessage): boolean {
+  return blocks.every((block) => block.kind === 'injected' && isPinNote(block.text));
+}
+
+/** Why a text cannot stand in for what is removed, or null if it can. */
+export function summaryFault(summary: string, tokens: number, removedTokens: number): string | null {
+  if (summary.trim() === '') return 'The summary is empty.';
+  if (tokens < removedTokens) return null;
+  return `The summary (${tokens} tokens) is no smaller than what it replaces (${removedTokens}).`;
+}
+
+export function suppliedDraft(live: LiveWindow, cut: Cut, supplied: string): Draft {
+  const summary = supplied.toWellFormed();
+  const fault = summaryFault(summary, live.countTokens(summary), tokensOf(cut.removed));
+  if (fault) throw new SummaryFailed('malformed', fault, null);
+  return { cut, summary, author: 'supplied', fallback: false };
+}
+
+/** Calls the summarizer if the cut needs one, and moves the cooldown by how that went. */
+export async function writeDraft(
+  context: EngineContext,
+  live: LiveWindow,
+  cut: Cut,
+  wishes: Wishes,
+): Promise<Draft> {
+  if (!cut.summary) return { cut, summary: null, author: null, fallback: false };
+  const { session, settings } = live;
+  const draftBy = async (summarizer: Summarizer, fallback: boolean): Promise<Draft> => {
+    const summary = await summarize(context, live, cut, summarizer, wishes);
+    return { cut, summary, author: summarizer.name, fallback };
+  };
+  try {
+    const draft = await draftBy(cut.summary.summarizer ?? context.summarizer(settings), false);
+    clearCooldown(context, session.id, 'summary');
+    return draft;
+  } catch (error) {
+    wishes.signal.throwIfAborted();
+    const failure = failureOf(error);
+    const retryAt = startCooldown(context, session.id, failure, settings);
+    if (settings.offlineFallback) return draftBy(extractiveSummarizer, true);
+    throw new SummaryFailed(failure.reason, failure.message, retryAt);
+  }
+}
+
+function failureOf(error: unknown): SummaryFailure {
+  if (!(error instanceof ModelError))
+    return { reason: 'other', message: messageOf(error), retryAfterMs: null };
+  return { reason: FAILURE_OF_FAULT[error.fault], message: error.message, retryAfterMs: error.retryAfterMs };
+}
+
+async function summarize(
+  context: EngineContext,
+  live: LiveWindow,
+  cut: Cut,
+  summarizer: Summarizer,
+  { focus, note, signal }: Wishes,
+): Promise<string> {
+  const earlier = cut.removed
+    .flatMap(({ step }) => step.blocks)
+    .filter((block) => block.kind === 'summary' && !block.unreadable);
+  const request = {
+    previous: earlier.map((block) => withoutPins(block.text)).join('\n\n') || null,
+    messages: cut.removed.filter((message) => !isOnlySummary(message)).map(({ step }) => step),
+    kept: [...cut.head, ...cut.tail].map(({ step }) => step),
+    budgetTokens: cut.summary?.budgetTokens ?? 0,
+    countTokens: live.countTokens,
+    focus,
+    note,
+  };
+  const reply = await withinDeadline(context, live, signal, (inner) =>
+    summarizer.summarize({ ...request, signal: inner }),
+  );
+  const summary = reply.trim().toWellFormed();
+  const fault = summaryFault(summary, live.countTokens(summary), tokensOf(cut.removed));
+  if (fault) throw new ModelError('malformed', fault);
+  return summary;
+}
+
+function isOnlySummary(message: WindowMessage): boolean {
+  return message.step.blocks.length === 1 && holds(message, 'summary');
+}
+
+export async function runFlush(
+  context: EngineContext,
+  live: LiveWindow,
+  reason: 'compaction' | 'session-end',
+  signal: AbortSignal,
+): Promise<void> {
+  const { flush } = context;
+  if (!flush) return;
+  const request = { sessionId: live.session.id, messages: live.messages.map(({ step }) => step), reason };
+  try {
+    await withinDeadline(context, live, signal, (inner) => flush.flush({ ...request, signal: inner }));
+  } catch (error) {
+    signal.throwIfAborted();
+    recordEvent(context, live.session.id, {
+      type: 'compaction-warning',
+      reason: 'flush-failed',
+      message: `The notes could not be flushed: ${messageOf(error)}`,
+      tokens: null,
+    });
+  }
+}
+
+/** Ends on time even if the work ignores its signal: a hang must not keep the lock for ever. */
+function withinDeadline<Value>(
+  { clock }: EngineContext,
+  { settings: { helperTimeoutSeconds } }: LiveWindow,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  outer.throwIfAborted();
+  const deadline = new AbortController();
+  const signal = AbortSignal.any([outer, deadline.signal]);
+  const cancelTimer = clock.after(helperTimeoutSeconds * 1000, () =>
+    deadline.abort(new ModelError('timeout', `No answer came within ${helperTimeoutSeconds} s.`)),
+  );
+  return new Promise<Value>((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+    work(signal).then(resolve, reject);
+  }).finally(cancelTimer);
+}

@@ -1,0 +1,112 @@
+import type { CompactionResult } from '../../shared/model/compaction-result';
+import type { SettingsChange } from '../../shared/model/compaction-settings';
+import type { Verdict } from '../../shared/model/review';
+import { EngineRows } from '../store/engine/engine-rows';
+import { type AppendResult, appendMessages, type NewMessage } from './append';
+import { Attempt, type CompactionRequest } from './attempt';
+import type { EngineContext, EngineEnvironment, EngineParts } from './context';
+import { runFlush } from './draft';
+import { forkSession } from './fork';
+import { clearCooldown, resetBreaker } from './guards/transitions';
+import { currentSession, type LiveWindow, readLiveWindow } from './live-window';
+import { standardParts } from './parts';
+import { giveVerdict, saveDraft } from './review/verdicts';
+import { announceLimits, type NewSession, startSession } from './sessions';
+import { undoCompaction } from './undo';
+import { requestWindow, type WindowOptions, type WindowToSend } from './window-request';
+
+/**
+ * The compaction engine. All of its state is in the store, so any number of engines, in any number
+ * of processes, can serve the same session. An id that has rotated stands for the session in which
+ * it goes on, except in `compact`.
+ */
+export class Engine {
+  readonly context: EngineContext;
+
+  constructor(environment: EngineEnvironment, parts: Partial<EngineParts> = {}) {
+    this.context = { ...environment, parts: { ...standardParts(environment), ...parts } };
+  }
+
+  /** Returns the new session's id. */
+  create(session: NewSession = {}): string {
+    return startSession(this.context, session).id;
+  }
+
+  /** Starts a session of our own from any session's window at a step. Returns its id. */
+  fork(sourceId: string, step: number, settings: SettingsChange = {}): string {
+    return forkSession(this.context, sourceId, step, settings);
+  }
+
+  append(id: string, messages: readonly NewMessage[]): AppendResult {
+    return appendMessages(this.context, id, messages);
+  }
+
+  /** The window to send next. It first runs the threshold and idle checks, and waits for the result. */
+  window(id: string, options: WindowOptions = {}): Promise<WindowToSend> {
+    return requestWindow(this.context, id, options);
+  }
+
+  /** The window as it stands. It starts nothing and writes nothing. */
+  peek(id: string): LiveWindow {
+    return readLiveWindow(this.context, this.currentId(id));
+  }
+
+  currentId(id: string): string {
+    return currentSession(this.context.store, id).id;
+  }
+
+  /** A refusal or a failure is a result, not a rejection. It does not look at the threshold. */
+  async compact(id: string, request: CompactionRequest = { trigger: 'manual' }): Promise<CompactionResult> {
+    return new Attempt(this.context, readLiveWindow(this.context, id), request).run();
+  }
+
+  /** Returns the session to go on with. */
+  undo(id: string): string {
+    return undoCompaction(this.context, id);
+  }
+
+  /** Gives the notes their last flush. The session can still be added to. */
+  end(id: string, signal: AbortSignal = new AbortController().signal): Promise<void> {
+    return runFlush(this.context, this.peek(id), 'session-end', signal);
+  }
+
+  configure(id: string, change: SettingsChange): void {
+    const { store } = this.context;
+    store.write(() => {
+      const session = currentSession(store, id);
+      const settings = { ...session.state.settings, ...change };
+      announceLimits(this.context, { ...session, state: { ...session.state, settings } });
+    });
+  }
+
+  /** Returns the facts that are pinned afterwards. */
+  setPinned(id: string, fact: string, pinned: boolean): string[] {
+    const { store } = this.context;
+    const text = fact.toWellFormed();
+    return store.write(() => {
+      const session = currentSession(store, id);
+      const pins = pinned
+        ? [...new Set([...session.state.pins, text])]
+        : session.state.pins.filter((p) => p !== text);
+      new EngineRows(store).save({ ...session, state: { ...session.state, pins } });
+      return pins;
+    });
+  }
+
+  clearCooldown(id: string): void {
+    clearCooldown(this.context, this.currentId(id), 'person');
+  }
+
+  resetBreaker(id: string): void {
+    resetBreaker(this.context, this.currentId(id));
+  }
+
+  /** Throws, with the reason, if that version of the proposal is no longer current. */
+  decide(reviewId: string, version: number, verdict: Verdict): void {
+    giveVerdict(this.context, reviewId, version, verdict);
+  }
+
+  saveDraft(reviewId: string, version: number, text: string): void {
+    saveDraft(this.context, reviewId, version, text);
+  }
+}

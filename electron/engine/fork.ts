@@ -1,0 +1,54 @@
+import { DEFAULT_COMPACTION_SETTINGS, type SettingsChange } from '../../shared/model/compaction-settings';
+import type { Step } from '../../shared/model/step';
+import { EngineRows } from '../store/engine/engine-rows';
+import { SessionReader } from '../store/session-reader';
+import { writeSession } from '../store/session-recorder';
+import type { EngineEnvironment } from './context';
+import { readMessages } from './live-window';
+import { copySteps, lastPromptStep, startSession } from './sessions';
+
+/** Copies the window at a step into a session of our own, with its size. The source is not touched. */
+export function forkSession(
+  environment: EngineEnvironment,
+  sourceId: string,
+  step: number,
+  settings: SettingsChange,
+): string {
+  const { store, countTokens } = environment;
+  const rows = new EngineRows(store);
+  return store.write(() => {
+    const reader = new SessionReader(store, sourceId);
+    const { agent, title, project, model, limitTokens } = reader.session;
+    const { scale, unlogged } = reader.sizeAt(step);
+    const steps = readMessages(reader, reader.window(step), countTokens, scale).map(
+      (message) => message.step,
+    );
+    const inherited = rows.find(sourceId)?.state;
+    const budgetTokens = limitTokens ?? DEFAULT_COMPACTION_SETTINGS.budgetTokens;
+    const fork = startSession(
+      environment,
+      {
+        origin: 'fork',
+        agent,
+        title: `Fork at step ${step}: ${title ?? sourceId}`,
+        project,
+        model,
+        parentId: sourceId,
+        relation: 'fork',
+        settings: { ...inherited?.settings, modelBudgets: {}, budgetTokens, ...settings },
+      },
+      { state: { pins: inherited?.pins ?? [], sizing: { overheadTokens: unlogged, scale, reported: null } } },
+    );
+    const copies = writeSession(store, fork.id, (writer) => {
+      const copied = copySteps(writer, steps);
+      // Calls from before the window was last cut measured another window.
+      const epochStart = reader.epochAt(step)?.firstStep ?? 0;
+      steps.forEach(({ step: source, call }: Step, index) => {
+        if (call && source >= epochStart) writer.recordCall(copied[index] as number, call);
+      });
+      return copied;
+    });
+    rows.save({ ...fork, state: { ...fork.state, turnStep: lastPromptStep(steps, copies) } });
+    return fork.id;
+  });
+}

@@ -1,0 +1,35 @@
+import type { Lock } from '../../../shared/model/guards';
+import type { EngineSession } from '../../store/engine/engine-rows';
+import type { Processes } from '../../support/processes';
+import type { Refusal } from './rules';
+
+/** Whether a lock still stands, or why it can be reclaimed. */
+export type LockCheck = (lock: Lock, now: number, processes: Processes) => 'held' | 'expired' | 'dead';
+
+export const checkLock: LockCheck = (lock, now, processes) => {
+  if (lock.expiresAt <= now) return 'expired';
+  return processes.liveness(lock) === 'dead' ? 'dead' : 'held';
+};
+
+export type LeaseCheck = (lock: Lock | null, holder: string, now: number) => boolean;
+
+export const holdsLease: LeaseCheck = (lock, holder, now) => lock?.holder === holder && lock.expiresAt > now;
+
+/** Refuses work that began on a window which has since been replaced. */
+export type CurrencyCheck = (seen: EngineSession, current: EngineSession) => Refusal | null;
+
+export const checkCurrent: CurrencyCheck = (seen, current) => {
+  if (current.successor !== null) {
+    return {
+      reason: 'rotated',
+      message: `The session has ended, and goes on as ${current.successor}.`,
+      retryAt: null,
+    };
+  }
+  if (current.state.generation === seen.state.generation) return null;
+  return {
+    reason: 'already-compacted',
+    message: 'Another compaction changed the window meanwhile.',
+    retryAt: null,
+  };
+};

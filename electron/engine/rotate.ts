@@ -1,0 +1,40 @@
+import { EngineRows, type EngineSession } from '../store/engine/engine-rows';
+import { GuardRows } from '../store/guards/guard-rows';
+import { SessionReader } from '../store/session-reader';
+import { writeSession } from '../store/session-recorder';
+import { type EngineContext, randomId, recordEvent } from './context';
+import { readLiveWindow } from './live-window';
+import { copySteps, lastPromptStep, startSession } from './sessions';
+
+/** Ends a session, and starts a child that begins with its window. Returns the child's id. */
+export function rotate(context: EngineContext, parent: EngineSession): string {
+  const { store } = context;
+  const { origin, agent, title, project, model } = new SessionReader(store, parent.id).session;
+  const steps = readLiveWindow(context, parent.id).messages.map(({ step }) => step);
+  const child = startSession(
+    context,
+    {
+      id: `${parent.root}-${randomId(context)}`,
+      origin: origin === 'fork' || origin === 'simulated' ? origin : 'live',
+      agent,
+      title,
+      project,
+      model,
+      parentId: parent.id,
+      relation: 'continuation',
+    },
+    parent,
+  );
+  const copies = writeSession(store, child.id, (writer) => {
+    const copied = copySteps(writer, steps);
+    writer.endInheritedPart(null);
+    return copied;
+  });
+
+  const rows = new EngineRows(store);
+  rows.save({ ...child, state: { ...child.state, turnStep: lastPromptStep(steps, copies) } });
+  rows.save({ ...parent, successor: child.id });
+  new GuardRows(store, child.id).replace({ ...new GuardRows(store, parent.id).read(), lock: null });
+  recordEvent(context, parent.id, { type: 'session-rotated', childId: child.id });
+  return child.id;
+}

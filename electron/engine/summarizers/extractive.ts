@@ -1,0 +1,147 @@
+import type { BlockKind } from '../../../shared/model/content';
+import type { Step } from '../../../shared/model/step';
+import { standingInstructions } from '../../analysis/loss/instructions';
+import { sharedTerms, termsOf } from '../../analysis/loss/terms';
+import { oneLine } from '../../support/text';
+import { factNotes, recencyIn } from './fact-notes';
+import { type Note, packNotes, parseNotes } from './notes';
+import type { Section, Summarizer, SummaryRequest } from './summarizer';
+
+const MAX_NOTE_CHARS = 400;
+const MIN_NOTE_CHARS = 20;
+const MAX_PROSE_CHARS = 6000;
+const WISH_BOOST = 6;
+const DECISION =
+  /\b(?:decided|chose|going with|settled on|opted|instead of|rather than|root cause|the (?:fix|cause|problem|issue|reason) (?:is|was))\b/i;
+const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
+
+/** What a line of the previous summary is worth. Its place in time is before all that is new. */
+const CARRIED_VALUE: Record<Section, number> = {
+  objective: 100,
+  instructions: 25,
+  decisions: 6,
+  files: 5,
+  errors: 2,
+  work: 2,
+  next: 1,
+};
+
+/** Fills the sections from the log's own words, by rules. The same request gives the same summary. */
+export const extractiveSummarizer: Summarizer = {
+  name: 'extractive',
+  contextTokens: () => null,
+  summarize: async (request) => extractSummary(request),
+};
+
+export function extractSummary(request: Omit<SummaryRequest, 'signal'>): string {
+  const { previous, messages, kept, budgetTokens, countTokens } = request;
+  const carried = carriedNotes(previous);
+  const notes = [
+    ...carried,
+    ...(carried.some((note) => note.section === 'objective') ? [] : objectiveNotes(request)),
+    ...factNotes(messages, kept),
+    ...replyNotes(messages),
+  ];
+  const wishes = [request.focus, request.note].filter(Boolean).join(' ');
+  const summary = packNotes(favour(notes, wishes, messages), budgetTokens, countTokens);
+  return summary || `${messages.length} earlier messages left out.`;
+}
+
+function textsOf(steps: readonly Step[], ...kinds: BlockKind[]): { text: string; step: number }[] {
+  return steps.flatMap(({ step, blocks }) =>
+    blocks
+      .filter((block) => kinds.includes(block.kind) && !block.unreadable)
+      .map(({ text }) => ({ text, step })),
+  );
+}
+
+function sentencesOf(text: string): string[] {
+  return text
+    .slice(0, MAX_PROSE_CHARS)
+    .replace(/```[\s\S]*?(?:```|$)/g, '\n')
+    .split(SENTENCE_END)
+    .map((sentence) => oneLine(sentence.replace(/^[-*•#\s]+|\*\*/g, ''), MAX_NOTE_CHARS))
+    .filter((sentence) => sentence.length >= MIN_NOTE_CHARS && !sentence.startsWith('|'));
+}
+
+function carriedNotes(previous: string | null): Note[] {
+  return parseNotes(previous ?? '').map((note, index, all) => {
+    const text = oneLine(note.text, MAX_NOTE_CHARS + 100);
+    const isRule = note.section === 'instructions' && isStandingRule(text);
+    const value = note.list
+      ? 0.5
+      : CARRIED_VALUE[note.section] * (note.section === 'instructions' && !isRule ? 0.15 : 1);
+    const section = note.section === 'next' ? 'work' : note.section;
+    return {
+      ...note,
+      section,
+      text,
+      value,
+      order: index - all.length,
+      essential: isRule || section === 'objective',
+    };
+  });
+}
+
+function isStandingRule(text: string): boolean {
+  return standingInstructions(text).length > 0;
+}
+
+function objectiveNotes({
+  messages,
+  kept,
+  budgetTokens,
+  countTokens,
+}: Omit<SummaryRequest, 'signal'>): Note[] {
+  const [first] = textsOf([...messages, ...kept], 'prompt').sort((a, b) => a.step - b.step);
+  if (!first) return [];
+  const whole = oneLine(first.text, MAX_NOTE_CHARS);
+  const share = Math.min(1, budgetTokens / 4 / Math.max(1, countTokens(whole)));
+  const text = oneLine(whole, Math.max(MIN_NOTE_CHARS, Math.floor(whole.length * share)));
+  return [{ section: 'objective', text, value: 100, order: first.step, essential: true }];
+}
+
+/** From the agent's own words: how each turn ended, what it decided, and what it was about to do. */
+function replyNotes(messages: readonly Step[]): Note[] {
+  const recency = recencyIn(messages);
+  const closing = new Set(
+    messages
+      .filter(({ blocks }) => !blocks.some((block) => block.kind === 'tool-call'))
+      .map(({ step }) => step),
+  );
+  const replies = textsOf(messages, 'reply').map(({ text, step }) => ({
+    step,
+    sentences: sentencesOf(text),
+  }));
+  const notes = replies.flatMap(({ step, sentences }) =>
+    sentences.flatMap((text, index): Note[] => {
+      if (DECISION.test(text))
+        return [{ section: 'decisions', text, value: 12 * recency(step), order: step }];
+      const reports = index === 0 && closing.has(step) && !text.endsWith(':');
+      return reports ? [{ section: 'work', text, value: 10 * recency(step), order: step }] : [];
+    }),
+  );
+  const last = replies.findLast(({ sentences }) => sentences.length > 0);
+  const parting = last?.sentences.at(-1);
+  if (!last || !parting) return notes;
+  const text = `The agent last said: ${parting}`;
+  return [...notes, { section: 'next', text, value: 40, order: last.step, essential: true }];
+}
+
+/** A focus or a reviewer's note raises what shares its words, and brings in the passages that do. */
+function favour(notes: Note[], wishes: string, messages: readonly Step[]): Note[] {
+  const wanted = termsOf(wishes);
+  if (wanted.size === 0) return notes;
+  const recency = recencyIn(messages);
+  const passages = textsOf(messages, 'prompt', 'reply', 'tool-result').flatMap(({ text, step }) =>
+    sentencesOf(text).map(
+      (passage): Note => ({ section: 'work', text: passage, value: recency(step), order: step }),
+    ),
+  );
+  const raised = (note: Note): Note => {
+    const shared = sharedTerms(wanted, termsOf(note.text));
+    return { ...note, value: note.value * (1 + WISH_BOOST * shared ** 2) };
+  };
+  const relevant = passages.filter(({ text }) => sharedTerms(wanted, termsOf(text)) > 0);
+  return [...notes, ...relevant].map(raised);
+}

@@ -1,0 +1,84 @@
+import type { Fact, FactKind } from '../../../shared/model/loss';
+import type { Step } from '../../../shared/model/step';
+import { collectFacts } from '../../analysis/loss/facts';
+import { createJudge } from '../../analysis/loss/judge';
+import { FILE_KEY, type Mention, MentionReader } from '../../analysis/loss/mentions';
+import { LISTS, type Note } from './notes';
+import type { Section } from './summarizer';
+
+/** Where each kind of fact goes, and what one that was met once, just now, is worth. */
+const TREATMENT: Record<FactKind, { section: Section; value: number; prefix?: string; list?: string }> = {
+  instruction: { section: 'instructions', value: 30 },
+  request: { section: 'instructions', value: 8 },
+  task: { section: 'work', value: 30, prefix: 'Open: ' },
+  'file-edited': { section: 'files', value: 20, prefix: 'Edited ' },
+  'file-read': { section: 'files', value: 9, prefix: 'Read ' },
+  error: { section: 'errors', value: 10 },
+  command: { section: 'work', value: 6, prefix: 'Ran: ' },
+  search: { section: 'work', value: 0.8, list: LISTS.searched },
+  url: { section: 'files', value: 4, list: LISTS.links },
+  identifier: { section: 'files', value: 2, list: LISTS.names },
+  figure: { section: 'work', value: 1, list: LISTS.figures },
+};
+
+/** These are stated even while the kept messages still show them. */
+const LASTING = new Set<FactKind>(['instruction', 'task', 'file-edited']);
+/** What a fact from the very start of the span is worth, next to one from its end. */
+const OLDEST_SHARE = 0.25;
+
+/** What was used often and lately tends to be used again, so that is what a fact's value follows. */
+export function factNotes(messages: readonly Step[], kept: readonly Step[]): Note[] {
+  const reader = new MentionReader();
+  const mentions = messages.flatMap((step) => reader.read(step));
+  const cutStep = messages.at(-1)?.step ?? 0;
+  const newer = kept.filter(({ step }) => step > cutStep).flatMap((step) => reader.read(step));
+  const closed = new Set(newer.filter((mention) => mention.closed).map((mention) => mention.key));
+  const uses = usesByKey(mentions);
+  const recency = recencyIn(messages);
+  const facts = createJudge(collectFacts(mentions), kept)({ text: '' });
+
+  return facts.flatMap((fact): Note[] => {
+    const isLasting = LASTING.has(fact.kind);
+    if (closed.has(fact.key) || (fact.fate === 'kept' && !isLasting)) return [];
+    const { section, value, prefix = '', list } = TREATMENT[fact.kind];
+    const steps = uses.get(fact.key) ?? new Set([fact.lastStep]);
+    const heat = [...steps].reduce((sum, step) => sum + recency(step), 0);
+    const text = fact.kind === 'error' ? errorNote(fact, mentions) : prefix + fact.text;
+    const worth =
+      fact.kind === 'instruction' ? fact.weight * (2 + recency(fact.lastStep)) : heat * emphasis(fact);
+    const essential = fact.kind === 'task' || (fact.kind === 'instruction' && fact.weight >= 0.7);
+    return [{ section, text, list, value: value * worth, order: fact.sourceStep, essential }];
+  });
+}
+
+function emphasis({ key, weight, failed }: Fact): number {
+  const byWeight = 0.25 + 2.5 * weight;
+  return byWeight * (failed ? 2 : 1) * (key.startsWith(FILE_KEY) ? 1.5 : 1);
+}
+
+function usesByKey(mentions: readonly Mention[]): Map<string, Set<number>> {
+  const uses = new Map<string, Set<number>>();
+  for (const { key, step } of mentions) uses.set(key, (uses.get(key) ?? new Set<number>()).add(step));
+  return uses;
+}
+
+export function recencyIn(messages: readonly Step[]): (step: number) => number {
+  const places = new Map(messages.map(({ step }, index) => [step, (index + 1) / messages.length]));
+  return (step) => OLDEST_SHARE ** (1 - (places.get(step) ?? 0));
+}
+
+/** An error with the command that gave it, and what was edited before that command passed. */
+function errorNote(error: Fact, mentions: readonly Mention[]): string {
+  const failing = mentions.find(
+    ({ kind, resultStep }) => kind === 'command' && resultStep === error.lastStep,
+  );
+  if (!failing) return error.text;
+  const passing = mentions.find(
+    ({ key, step, failed }) => key === failing.key && step > failing.step && failed === false,
+  );
+  if (!passing) return `${error.text} (from: ${failing.text})`;
+  const edit = mentions.findLast(
+    ({ kind, step }) => kind === 'file-edited' && step > failing.step && step < passing.step,
+  );
+  return `${error.text} (from: ${failing.text}; passed later${edit ? `, after editing ${edit.text}` : ''})`;
+}

@@ -1,0 +1,124 @@
+import type { SettingsChange } from '../../../shared/model/compaction-settings';
+import type { WindowEntry } from '../../../shared/model/window';
+import type { Store } from '../store';
+
+/** How counted tokens become a context size: overhead + scale × count. */
+export interface Sizing {
+  /** Unlogged content, as last known. Null before anything was known. */
+  overheadTokens: number | null;
+  scale: number;
+  /** The latest prompt size since the window was last cut, and the step that its call produced. */
+  reported: { tokens: number; step: number } | null;
+}
+
+export interface EngineState {
+  /** Only what differs from the defaults. */
+  settings: SettingsChange;
+  pins: string[];
+  model: string | null;
+  /** Rises with each commit and undo, so that work on an older window can tell. */
+  generation: number;
+  /** The user message that began the current turn. */
+  turnStep: number | null;
+  sizing: Sizing;
+  /** False from a cut until the window is next fetched: usage reported meanwhile is of the old window. */
+  fetched: boolean;
+  lastMessageAt: number | null;
+  /** The pause before the turn that has just started, until a window request has looked at it. */
+  idleGapMs: number | null;
+  /** The trigger that the session was last told of. */
+  announcedTrigger: number | null;
+}
+
+export interface EngineSession {
+  id: string;
+  root: string;
+  /** The session that took over from this one. */
+  successor: string | null;
+  state: EngineState;
+}
+
+export interface UndoPoint {
+  /** Where the compaction is: after a rotation, the parent. */
+  sessionId: string;
+  step: number;
+  before: WindowEntry[];
+  sizing: Sizing;
+  turnStep: number | null;
+  /** The first step of the session that goes on which is newer than the commit. */
+  newFrom: number;
+}
+
+export interface MessagePlace {
+  sessionId: string;
+  step: number;
+}
+
+const SESSION = '(SELECT key FROM sessions WHERE id = ?)';
+const SELECT = 'SELECT id, root, successor, state FROM engine_sessions JOIN sessions ON key = session';
+
+type Row = Omit<EngineSession, 'state'> & { state: string };
+
+export class EngineRows {
+  private readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  find(id: string): EngineSession | null {
+    return parse(this.store.statement<Row>(`${SELECT} WHERE id = ?`).get(id));
+  }
+
+  /** Where a line of rotations goes on. */
+  tip(root: string): EngineSession | null {
+    return parse(this.store.statement<Row>(`${SELECT} WHERE root = ? AND successor IS NULL`).get(root));
+  }
+
+  save({ id, root, successor, state }: EngineSession): void {
+    this.run(`INSERT OR REPLACE INTO engine_sessions VALUES (${SESSION}, ?, ?, ?)`, [
+      id,
+      root,
+      successor,
+      JSON.stringify(state),
+    ]);
+  }
+
+  placeOf(root: string, messageId: string): MessagePlace | null {
+    const sql = `SELECT sessions.id AS sessionId, step FROM engine_message_ids AS ids
+      JOIN sessions ON key = session WHERE root = ? AND ids.id = ?`;
+    return this.store.statement<MessagePlace>(sql).get(root, messageId) ?? null;
+  }
+
+  setPlace(root: string, messageId: string, { sessionId, step }: MessagePlace): void {
+    this.run(`INSERT INTO engine_message_ids VALUES (?, ?, ${SESSION}, ?)`, [
+      root,
+      messageId,
+      sessionId,
+      step,
+    ]);
+  }
+
+  undoPoint(id: string): UndoPoint | null {
+    const sql = `SELECT point FROM engine_undo_points WHERE session = ${SESSION}`;
+    const row = this.store.statement<{ point: string }>(sql).get(id);
+    return row ? (JSON.parse(row.point) as UndoPoint) : null;
+  }
+
+  setUndoPoint(id: string, point: UndoPoint | null): void {
+    if (!point) this.run(`DELETE FROM engine_undo_points WHERE session = ${SESSION}`, [id]);
+    else
+      this.run(`INSERT OR REPLACE INTO engine_undo_points VALUES (${SESSION}, ?)`, [
+        id,
+        JSON.stringify(point),
+      ]);
+  }
+
+  private run(sql: string, values: unknown[]): void {
+    this.store.write(() => this.store.statement(sql).run(...values));
+  }
+}
+
+function parse(row: Row | undefined): EngineSession | null {
+  return row ? { ...row, state: JSON.parse(row.state) as EngineState } : null;
+}
