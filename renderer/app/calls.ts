@@ -6,7 +6,7 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import { useEffect, useEffectEvent } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared/api/contract';
 import { unwrap } from '../../shared/model/errors';
 import { bridge } from '../bridge';
@@ -119,6 +119,18 @@ export function useCall<Name extends CallName>(
     placeholderData: keepPrevious && input !== null ? keepPreviousData : undefined,
     refetchInterval: pollMs,
   });
+}
+
+/** `useCall` for an input that follows the pointer: one call at a time, and then only the latest input. */
+export function usePacedCall<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name> | null,
+): UseQueryResult<OutputOf<Name>> {
+  const [asked, setAsked] = useState(input);
+  const query = useCall(name, asked);
+  const isWaiting = query.isFetching && (query.isPending || query.isPlaceholderData);
+  if (!isWaiting && JSON.stringify(asked) !== JSON.stringify(input)) setAsked(input);
+  return query;
 }
 
 /** A call that changes something. Its failure is shown as a toast, unless the caller shows it. */

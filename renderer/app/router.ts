@@ -56,9 +56,10 @@ export function openTab(tab: string | null, at: Partial<Route> = {}): void {
   navigate({ ...useRoute.getState(), tab, selection: null, ...at });
 }
 
-/** Moves the cursor; null follows the end. */
+/** Moves the cursor; null follows the end. The transcript's selection goes with it. */
 export function setStep(step: number | null): void {
-  updateRoute({ step });
+  const { screen, tab } = useRoute.getState();
+  updateRoute(screen === 'session' && tab === null ? { step, selection: null } : { step });
 }
 
 export function setParam(name: string, value: string | null): void {

@@ -1,0 +1,31 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { WindowView } from '../../shared/api/calls/session';
+import type { SessionProps } from '../app/feature';
+import { parseStep } from '../app/route';
+import { setParam, updateRoute, useRoute } from '../app/router';
+
+export interface TranscriptTabProps extends SessionProps {
+  /** The window at the cursor, or the one before while that loads. */
+  window: UseQueryResult<WindowView>;
+  selected: number;
+}
+
+/** The step being read. It is the cursor's, unless one was picked out of the cursor's window. */
+export function useSelectedStep({ session, step }: SessionProps): number {
+  const picked = useRoute((route) => parseStep(route.selection));
+  return picked !== null && picked < session.steps ? picked : step;
+}
+
+export function selectStep(step: number): void {
+  updateRoute({ selection: String(step) });
+}
+
+/** Shows how the window changed from `step` to the cursor. */
+export function compareFrom(step: number): void {
+  setParam('base', String(step));
+  setParam('inspect', 'diff');
+}
+
+export function useDiffBase(): number | null {
+  return useRoute((route) => parseStep(route.params.base));
+}

@@ -1,0 +1,121 @@
+import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
+import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
+import { ScrollArea } from '../../ui';
+
+/**
+ * The scroll area holds only this many rows, and slides over the rest when scrolling pauses near its
+ * edge. Browsers cap an element's height, and the virtualizer's work grows with its row count.
+ */
+const SLAB_ROWS = 4096;
+const EDGE_ROWS = 512;
+const ESTIMATED_ROW_PX = 44;
+const REVEAL_MARGIN_PX = 40;
+
+interface LongListProps {
+  label: string;
+  count: number;
+  /** Must change identity when the rows do. */
+  keyOf(index: number): string;
+  /** Brought into view whenever `revealToken` changes, and held there until the reader scrolls. */
+  revealIndex: number;
+  revealToken: string;
+  /** The row to reveal moves by itself as the list grows: a reader who has scrolled away stays put. */
+  following: boolean;
+  children(index: number): ReactNode;
+}
+
+function slabAround(index: number, count: number): number {
+  return Math.max(0, Math.min(index - SLAB_ROWS / 2, count - SLAB_ROWS));
+}
+
+/** The least scrolling that shows a row, or its top where it is too tall; a far row is centred. */
+function offsetShowing(row: VirtualItem, { scrollTop, clientHeight }: HTMLElement): number {
+  const highest = row.start - REVEAL_MARGIN_PX;
+  const lowest = Math.min(highest, row.end + REVEAL_MARGIN_PX - clientHeight);
+  const isFar = scrollTop > highest + clientHeight || scrollTop < lowest - clientHeight;
+  return isFar ? (highest + lowest) / 2 : Math.max(lowest, Math.min(highest, scrollTop));
+}
+
+export function LongList(props: LongListProps): ReactNode {
+  const { scroller, list, first, hold, onScrollEnd } = useSlab(props);
+  const release = (): void => hold(false);
+  return (
+    <ScrollArea
+      label={props.label}
+      className="long-list"
+      ref={scroller}
+      onWheel={(event) => event.deltaY !== 0 && release()}
+      onPointerDown={release}
+      onKeyDown={(event) => ['PageUp', 'PageDown', ' ', 'Tab', 'Enter'].includes(event.key) && release()}
+      onScrollEnd={onScrollEnd}
+    >
+      <div style={{ position: 'relative', height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ key, index, start }) => (
+          <div key={key} ref={list.measureElement} data-index={index} className="long-list-row" style={{ top: start }}>
+            {props.children(first + index)}
+          </div>
+        ))}
+      </div>
+    </ScrollArea>
+  );
+}
+
+interface Slab {
+  scroller: React.RefObject<HTMLElement | null>;
+  list: ReturnType<typeof useVirtualizer<HTMLElement, Element>>;
+  first: number;
+  hold(isHeld: boolean): void;
+  onScrollEnd(): void;
+}
+
+function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongListProps): Slab {
+  const scroller = useRef<HTMLElement>(null);
+  const [held, setHeld] = useState({ token: revealToken, isHeld: true });
+  if (held.token !== revealToken) setHeld({ token: revealToken, isHeld: true });
+  const isHeld = held.isHeld && revealIndex >= 0;
+
+  const [wantedFirst, setFirst] = useState(() => slabAround(revealIndex, count));
+  let first = Math.max(0, Math.min(wantedFirst, count - SLAB_ROWS));
+  if (isHeld && (revealIndex < first || revealIndex >= first + SLAB_ROWS)) first = slabAround(revealIndex, count);
+  if (first !== wantedFirst) setFirst(first);
+
+  const list = useVirtualizer({
+    count: Math.min(count, SLAB_ROWS),
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => keyOf(first + index), [keyOf, first]),
+    estimateSize: () => ESTIMATED_ROW_PX,
+    overscan: 6,
+    useFlushSync: false,
+  });
+  const anchor = useRef<{ index: number; offset: number }>(null);
+
+  // Runs after every render, as rows change height while they load.
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    const kept = anchor.current;
+    anchor.current = null;
+    const row = list.measurementsCache[(kept?.index ?? revealIndex) - first];
+    if (!element || !row || !(kept || isHeld)) return;
+    const before = element.scrollTop;
+    element.scrollTop = kept ? row.start + kept.offset : offsetShowing(row, element);
+    // The browser reports the scroll only in the next frame, which would leave this one blank.
+    if (Math.abs(element.scrollTop - before) >= 1) element.dispatchEvent(new Event('scroll'));
+  });
+
+  const hold = (isHeld: boolean): void => setHeld((old) => (old.isHeld === isHeld ? old : { ...old, isHeld }));
+
+  function onScrollEnd(): void {
+    const element = scroller.current;
+    const top = element && list.getVirtualItemForOffset(element.scrollTop);
+    if (!element || !top || isHeld) return;
+    const isAtBottom = element.scrollHeight - element.scrollTop - element.clientHeight < 2;
+    const index = first + top.index;
+    if (following && isAtBottom && first + SLAB_ROWS >= count) hold(true);
+    else if ((top.index < EDGE_ROWS || top.index > SLAB_ROWS - EDGE_ROWS) && slabAround(index, count) !== first) {
+      anchor.current = { index, offset: element.scrollTop - top.start };
+      setFirst(slabAround(index, count));
+    }
+  }
+
+  return { scroller, list, first, hold, onScrollEnd };
+}

@@ -1,0 +1,109 @@
+import { Scissors, Workflow } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { StepPreview } from '../../../shared/api/calls/session';
+import type { Compaction } from '../../../shared/model/compaction';
+import type { WindowItem } from '../../../shared/model/window';
+import { useCall } from '../../app/calls';
+import { hrefOf } from '../../app/router';
+import { Badge, classes, KindLabel, SafeText, Tokens } from '../../ui';
+import { compactionName } from '../compaction-name';
+import { pageOf } from '../step-pages';
+import { BlockView } from './block-view';
+
+/** Where a step stands to the cursor's window. */
+export type Standing = 'present' | 'pruned' | 'absent' | 'later';
+
+interface StepRowProps extends WindowItem {
+  sessionId: string;
+  standing: Standing;
+  isSelected: boolean;
+  compaction: Compaction | undefined;
+  onSelect(step: number): void;
+}
+
+const STANDING_NOTES: Record<Standing, string> = {
+  present: 'in the window',
+  pruned: 'pruned: the model sees a stub',
+  absent: 'not in the window',
+  later: 'after the cursor',
+};
+
+export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
+  const { sessionId, step, standing, isSelected, compaction, onSelect } = props;
+  const request = pageOf(sessionId, step);
+  const page = useCall('session.steps', request, { keepPrevious: false });
+  const preview = page.data?.[step - request.fromStep];
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the arrow keys select steps
+    <article
+      className={classes('step', `step-${standing}`, !preview && 'step-loading')}
+      aria-label={`Step ${step}, ${STANDING_NOTES[standing]}`}
+      aria-current={isSelected || undefined}
+      onClick={(event) => {
+        const isControl = (event.target as Element).closest('button, a') !== null;
+        if (!isControl && getSelection()?.isCollapsed !== false) onSelect(step);
+      }}
+    >
+      <span className="step-number number" title={`Step ${step}, ${STANDING_NOTES[standing]}`}>
+        {step}
+      </span>
+      <div className="step-body">
+        {compaction && !props.block && <CompactionLine compaction={compaction} />}
+        {preview ? <StepContent {...props} preview={preview} /> : <span className="muted">{page.error?.message}</span>}
+      </div>
+    </article>
+  );
+});
+
+function StepContent({ preview, sessionId, step, block, stub, standing }: StepRowProps & { preview: StepPreview }): ReactNode {
+  if (stub !== undefined) {
+    return (
+      <div className="block">
+        <KindLabel kind={preview.blocks[0]?.kind ?? 'tool-result'} />
+        <span className="block-line">
+          <Badge tone="warning">pruned</Badge>
+          <span className="mono pre">
+            <SafeText text={stub} />
+          </span>
+        </span>
+      </div>
+    );
+  }
+  const note = !preview.sent ? 'never sent' : standing === 'pruned' ? 'pruned' : null;
+  return (
+    <>
+      {preview.blocks.map(
+        (content, index) =>
+          (block ?? index) === index && (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a block's index is its address
+            <BlockView key={index} address={{ id: sessionId, step, block: index }} block={content} note={note} />
+          ),
+      )}
+      {preview.blocks.length === 0 && preview.type !== 'compaction' && (
+        <span className="not-logged">An empty {preview.type} message</span>
+      )}
+      {preview.childId !== null && (
+        <a className="row step-child" href={hrefOf({ screen: 'session', sessionId: preview.childId })}>
+          <Workflow size={13} aria-hidden />
+          Open the subagent’s session
+        </a>
+      )}
+    </>
+  );
+}
+
+function CompactionLine({ compaction }: { compaction: Compaction }): ReactNode {
+  const { tokensBefore, tokensAfter, summaryState } = compaction;
+  return (
+    <div className="row wrap step-compaction">
+      <Scissors size={13} aria-hidden />
+      <strong>{compactionName(compaction)}</strong>
+      {(tokensBefore !== null || tokensAfter !== null) && (
+        <span>
+          <Tokens value={tokensBefore} provenance="recorded" /> → <Tokens value={tokensAfter} provenance="recorded" />
+        </span>
+      )}
+      {(summaryState === 'encrypted' || summaryState === 'missing') && <Badge tone="warning">summary {summaryState}</Badge>}
+    </div>
+  );
+}

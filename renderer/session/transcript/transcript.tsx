@@ -1,0 +1,116 @@
+import { ArrowDownToLine, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import type { WindowView } from '../../../shared/api/calls/session';
+import { presenceIn } from '../../../shared/model/window';
+import { useHotkeys } from '../../app/hotkeys';
+import { setStep, useParam, useRoute } from '../../app/router';
+import { Button, EmptyState, IconButton, Loaded, plural, Segmented, Spacer, Tokens, Toolbar } from '../../ui';
+import { selectStep, type TranscriptTabProps } from '../selection';
+import { useArrivedStep } from '../step-pages';
+import { setAllOpen, toggleStep, useFolds } from './folds';
+import { LongList } from './long-list';
+import { type Rows, rowsOf } from './rows';
+import { type Standing, StepRow } from './step-row';
+
+const MODES = [
+  { value: 'everything', label: 'Everything' },
+  { value: 'window', label: 'What the model saw' },
+] as const;
+
+export function Transcript(props: TranscriptTabProps): ReactNode {
+  const { session, window, selected } = props;
+  const [view, setView] = useParam('view');
+  const isWindow = view === 'window';
+  const allOpen = useFolds((folds) => folds.allOpen);
+  const [endRequests, setEndRequests] = useState(0);
+  const followEnd = (): void => {
+    setStep(null);
+    setEndRequests(endRequests + 1);
+  };
+  useHotkeys('Transcript', [
+    { keys: 'v', label: 'Everything, or what the model saw', run: () => setView(isWindow ? null : 'window') },
+    { keys: 'Enter', label: 'Open or close the selected step', run: () => toggleStep(session.id, selected) },
+    { keys: 'e', label: 'Open or close all', run: () => setAllOpen(!allOpen) },
+    { keys: 'End', label: 'Scroll to the end', run: followEnd },
+  ]);
+  return (
+    <>
+      <Toolbar>
+        <Segmented
+          label="What the transcript shows"
+          value={isWindow ? 'window' : 'everything'}
+          options={MODES}
+          onChange={(mode) => setView(mode === 'window' ? mode : null)}
+        />
+        {window.data && <WindowCaption view={window.data} />}
+        <Spacer />
+        <IconButton
+          icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
+          label={allOpen ? 'Close all' : 'Open all'}
+          keys="e"
+          onClick={() => setAllOpen(!allOpen)}
+        />
+        <IconButton icon={ArrowDownToLine} label="Follow the end" keys="End" onClick={followEnd} />
+      </Toolbar>
+      <Loaded query={window}>
+        {(data) => <StepList key={view} {...props} view={data} isWindow={isWindow} endRequests={endRequests} />}
+      </Loaded>
+    </>
+  );
+}
+
+function WindowCaption({ view }: { view: WindowView }): ReactNode {
+  return (
+    <span className="muted small truncate">
+      In the window after step {view.step}: {plural(rowsOf(view.entries).count, 'item')},{' '}
+      <Tokens value={view.size.total} provenance="estimated" compact /> tokens
+    </span>
+  );
+}
+
+function standingOf(step: number, view: WindowView): Standing {
+  return step > view.step ? 'later' : presenceIn(view.entries, step);
+}
+
+type StepListProps = TranscriptTabProps & { view: WindowView; isWindow: boolean; endRequests: number };
+
+function StepList({ session, overview, step, selected, view, isWindow, endRequests }: StepListProps): ReactNode {
+  const entries = isWindow ? view.entries : null;
+  const rows: Rows = useMemo(() => rowsOf(entries ?? [{ from: 0, to: session.steps - 1 }]), [entries, session.steps]);
+  const keyOf = useCallback((index: number) => Object.values(rows.at(index)).join(':'), [rows]);
+  const following = useRoute((route) => route.step === null && route.selection === null);
+  const isPicked = selected !== step;
+  const arrived = useArrivedStep(session.id, isWindow && !isPicked ? view.step : selected, session.steps);
+  const found = rows.indexOf(arrived);
+  if (rows.count === 0) {
+    return (
+      <EmptyState title="The window is empty" action={<Button onClick={() => setStep(null)}>Go to the end</Button>}>
+        Nothing in the log up to this step was sent to the model.
+      </EmptyState>
+    );
+  }
+  return (
+    <LongList
+      label="Transcript"
+      count={rows.count}
+      keyOf={keyOf}
+      revealIndex={found < 0 && !isPicked ? rows.count - 1 : found}
+      revealToken={following ? `end ${endRequests}` : `${arrived}`}
+      following={following}
+    >
+      {(index) => {
+        const item = rows.at(index);
+        return (
+          <StepRow
+            {...item}
+            sessionId={session.id}
+            standing={isWindow ? 'present' : standingOf(item.step, view)}
+            isSelected={item.step === selected}
+            compaction={overview.compactions.find((compaction) => compaction.step === item.step)}
+            onSelect={isWindow ? selectStep : setStep}
+          />
+        );
+      }}
+    </LongList>
+  );
+}
