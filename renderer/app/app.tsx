@@ -1,7 +1,7 @@
 import './app.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
 import { ConfirmHost } from '../ui/confirm';
 import { ErrorBoundary } from '../ui/error-boundary';
 import { EmptyState } from '../ui/states';
@@ -37,7 +37,8 @@ function CurrentScreen(): ReactNode {
   const id = useRoute((route) => route.screen);
   const sessionId = useRoute((route) => route.sessionId);
   const screen = contributions('screens').find((candidate) => candidate.id === id);
-  useEffect(() => {
+  // Ahead of the screen's own effects, which may give a better title.
+  useLayoutEffect(() => {
     document.title = screen ? `${screen.title} · Memscope` : 'Memscope';
   }, [screen]);
   return (

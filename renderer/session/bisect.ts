@@ -1,5 +1,9 @@
 /** The index of the last item whose rising key is at most `value`; 0 if none is. */
-export function lastAtOrBelow<Item>(items: readonly Item[], value: number, key: (item: Item) => number): number {
+export function lastAtOrBelow<Item>(
+  items: readonly Item[],
+  value: number,
+  key: (item: Item) => number,
+): number {
   let [low, high] = [0, items.length - 1];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

@@ -6,7 +6,9 @@ import { SessionScreen } from './session-screen';
 import { TranscriptTab } from './transcript-tab';
 
 export default {
-  screens: [{ id: 'session', title: 'Session', icon: ChartArea, order: 20, hidden: true, component: SessionScreen }],
+  screens: [
+    { id: 'session', title: 'Session', icon: ChartArea, order: 20, hidden: true, component: SessionScreen },
+  ],
   sessionTabs: [{ id: 'transcript', title: 'Transcript', order: 10, component: TranscriptTab }],
   commands: [
     {

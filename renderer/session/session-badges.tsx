@@ -7,7 +7,8 @@ import { Badge } from '../ui';
 export function SessionBadges({ session }: { session: Session }): ReactNode {
   const { origin, relation, complete } = session;
   const isImporting = useJobs(
-    (jobs) => !complete && Object.values(jobs).some((job) => job.state === 'running' && job.kind === 'import'),
+    (jobs) =>
+      !complete && Object.values(jobs).some((job) => job.state === 'running' && job.kind === 'import'),
   );
   return (
     <>

@@ -8,7 +8,9 @@ function logged(text: string | null): ReactNode {
 
 export function SessionDetails({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   const provenance = session.origin === 'simulated' ? 'simulated' : 'recorded';
-  const tokens = (value: number | null): ReactNode => <Tokens value={value} provenance={provenance} labelled />;
+  const tokens = (value: number | null): ReactNode => (
+    <Tokens value={value} provenance={provenance} labelled />
+  );
   return (
     <Dialog title="About this session" width={600} onClose={onClose}>
       <Facts
@@ -21,7 +23,10 @@ export function SessionDetails({ session, onClose }: { session: Session; onClose
           ['Started', <Time key="value" value={session.startedAt} />],
           ['Last activity', <Time key="value" value={session.lastActivityAt} />],
           ['Steps', formatCount(session.steps)],
-          session.own && ['Own part', `from step ${session.own.firstStep}; the steps before it replay its parent`],
+          session.own && [
+            'Own part',
+            `from step ${session.own.firstStep}; the steps before it replay its parent`,
+          ],
           ['Prompts', formatCount(session.userPrompts)],
           ['Responses', formatCount(session.assistantResponses)],
           ['Tool calls', formatCount(session.toolCalls)],

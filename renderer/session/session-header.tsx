@@ -42,9 +42,19 @@ export function SessionHeader({ tabs, tabId, ...props }: HeaderProps): ReactNode
       <SessionBadges session={session} />
       <IconButton small icon={Info} label="About this session" onClick={() => setDialog('details')} />
       <Spacer />
-      <Tabs label="Views of the session" value={tabId} options={options} onChange={(id) => openTab(id === tabs[0]?.id ? null : id)} />
+      <Tabs
+        label="Views of the session"
+        value={tabId}
+        options={options}
+        onChange={(id) => openTab(id === tabs[0]?.id ? null : id)}
+      />
       {warnings.length > 0 && (
-        <Button variant="ghost" className="session-warnings" icon={TriangleAlert} onClick={() => setDialog('warnings')}>
+        <Button
+          variant="ghost"
+          className="session-warnings"
+          icon={TriangleAlert}
+          onClick={() => setDialog('warnings')}
+        >
           {plural(warnings.length, 'warning')}
         </Button>
       )}
@@ -62,7 +72,10 @@ export function SessionHeader({ tabs, tabId, ...props }: HeaderProps): ReactNode
           }))}
         >
           <Button icon={Workflow}>
-            {plural(children.length, children.every((child) => child.relation === 'subagent') ? 'subagent' : 'child session')}
+            {plural(
+              children.length,
+              children.every((child) => child.relation === 'subagent') ? 'subagent' : 'child session',
+            )}
             <ChevronDown size={13} aria-hidden />
           </Button>
         </Menu>

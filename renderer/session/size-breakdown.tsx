@@ -6,18 +6,24 @@ export const UNLOGGED_NAME = 'System prompt, tools and other unlogged';
 
 /** What fills a window, listed in the order that the chart stacks it. */
 export function SizeBreakdown({ size, brief }: { size: ContextSize; brief?: boolean }): ReactNode {
-  const layers = LAYERS.toReversed().filter((layer) => tokensOfLayer(size, layer) > 0 || (layer === 'unlogged' && !brief));
+  const layers = LAYERS.toReversed().filter(
+    (layer) => tokensOfLayer(size, layer) > 0 || (layer === 'unlogged' && !brief),
+  );
   return (
     <div className="breakdown">
       {layers.map((layer) => (
         <div key={layer} className="breakdown-row">
-          <KindLabel kind={layer}>{layer === 'unlogged' && !brief ? <span className="truncate">{UNLOGGED_NAME}</span> : undefined}</KindLabel>
+          <KindLabel kind={layer}>
+            {layer === 'unlogged' && !brief ? <span className="truncate">{UNLOGGED_NAME}</span> : undefined}
+          </KindLabel>
           {layer === 'unlogged' && size.unlogged === null ? (
             <NotLogged />
           ) : (
             <>
               <Tokens value={tokensOfLayer(size, layer)} provenance="estimated" compact={brief} />
-              <span className="muted number">{formatPercent(tokensOfLayer(size, layer) / (size.total || 1))}</span>
+              <span className="muted number">
+                {formatPercent(tokensOfLayer(size, layer) / (size.total || 1))}
+              </span>
             </>
           )}
         </div>

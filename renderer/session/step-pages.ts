@@ -18,7 +18,9 @@ export function useArrivedStep(id: string, step: number, steps: number): number 
   const before = Math.max(0, asked - SCREENFUL_STEPS);
   const after = Math.min(steps - 1, asked + SCREENFUL_STEPS);
   useEffect(() => {
-    const pages = [before, after].map((near) => queryClient.fetchQuery(callQuery('session.steps', pageOf(id, near))));
+    const pages = [before, after].map((near) =>
+      queryClient.fetchQuery(callQuery('session.steps', pageOf(id, near))),
+    );
     let isCurrent = true;
     void Promise.allSettled(pages).then(() => isCurrent && setArrived(asked));
     return () => {

@@ -4,7 +4,13 @@ import { Dialog, formatCount, lastPathPart, SafeText, ScrollArea, Table, visible
 
 const MAX_SHOWN = 500;
 
-export function WarningsDialog({ warnings, onClose }: { warnings: ImportWarning[]; onClose(): void }): ReactNode {
+export function WarningsDialog({
+  warnings,
+  onClose,
+}: {
+  warnings: ImportWarning[];
+  onClose(): void;
+}): ReactNode {
   return (
     <Dialog title="Import warnings" width={760} onClose={onClose}>
       <p className="muted">Everything else was read.</p>
@@ -24,11 +30,20 @@ export function WarningsDialog({ warnings, onClose }: { warnings: ImportWarning[
               ),
             },
             { title: 'Line', align: 'end', cell: ({ line }) => line },
-            { title: 'Problem', cell: ({ message }) => <span className="pre"><SafeText text={message} max={600} /></span> },
+            {
+              title: 'Problem',
+              cell: ({ message }) => (
+                <span className="pre">
+                  <SafeText text={message} max={600} />
+                </span>
+              ),
+            },
           ]}
         />
       </ScrollArea>
-      {warnings.length > MAX_SHOWN && <p className="muted">And {formatCount(warnings.length - MAX_SHOWN)} more.</p>}
+      {warnings.length > MAX_SHOWN && (
+        <p className="muted">And {formatCount(warnings.length - MAX_SHOWN)} more.</p>
+      )}
     </Dialog>
   );
 }

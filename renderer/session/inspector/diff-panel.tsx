@@ -2,7 +2,17 @@ import type { ReactNode } from 'react';
 import type { WindowChange, WindowDiff } from '../../../shared/api/calls/session';
 import { usePacedCall } from '../../app/calls';
 import { setParam, setStep } from '../../app/router';
-import { Badge, formatCount, KindBar, LinkButton, Loaded, plural, Section, Tokens, type Tone } from '../../ui';
+import {
+  Badge,
+  formatCount,
+  KindBar,
+  LinkButton,
+  Loaded,
+  plural,
+  Section,
+  Tokens,
+  type Tone,
+} from '../../ui';
 import { compareFrom, type TranscriptTabProps, useDiffBase } from '../selection';
 import { StepInput } from '../step-input';
 import { BlockList } from './block-list';
@@ -16,11 +26,19 @@ export function DiffPanel({ session, step, selected }: TranscriptTabProps): Reac
       <div className="section">
         <div className="row wrap">
           From step
-          <StepInput label="Compare from step" value={fromStep} steps={session.steps} onChange={compareFrom} />
+          <StepInput
+            label="Compare from step"
+            value={fromStep}
+            steps={session.steps}
+            onChange={compareFrom}
+          />
           to
           <StepInput label="Compare to step" value={step} steps={session.steps} onChange={setStep} />
           <span className="spacer" />
-          <LinkButton className="small" onClick={() => setParam('base', base === null ? String(fromStep) : null)}>
+          <LinkButton
+            className="small"
+            onClick={() => setParam('base', base === null ? String(fromStep) : null)}
+          >
             {base === null ? 'Pin the start' : 'Unpin'}
           </LinkButton>
         </div>
@@ -32,7 +50,9 @@ export function DiffPanel({ session, step, selected }: TranscriptTabProps): Reac
             <Change title="Added" sign="+" tone="success" change={added} selected={selected} />
             <Change title="Pruned" sign="−" tone="warning" change={pruned} selected={selected} />
             <Change title="Removed" sign="−" tone="danger" change={removed} selected={selected} />
-            {added.count + removed.count + pruned.count === 0 && <p className="muted padded">The two windows hold the same.</p>}
+            {added.count + removed.count + pruned.count === 0 && (
+              <p className="muted padded">The two windows hold the same.</p>
+            )}
           </>
         )}
       </Loaded>
@@ -53,7 +73,8 @@ function Sizes({ diff: { from, to, unchanged } }: { diff: WindowDiff }): ReactNo
         <Tokens value={to.size.total} provenance="estimated" />
       </div>
       <span className="muted small">
-        {plural(unchanged.count, 'item')} unchanged, <Tokens value={unchanged.tokens} provenance="estimated" /> tokens
+        {plural(unchanged.count, 'item')} unchanged,{' '}
+        <Tokens value={unchanged.tokens} provenance="estimated" /> tokens
       </span>
     </>
   );
@@ -78,7 +99,9 @@ function Change({ title, sign, tone, change: { count, tokens, blocks }, selected
   return (
     <Section title={`${title}: ${plural(count, 'item')}`} aside={total}>
       <BlockList blocks={blocks} selected={selected} />
-      {count > blocks.length && <span className="muted small">And {formatCount(count - blocks.length)} smaller.</span>}
+      {count > blocks.length && (
+        <span className="muted small">And {formatCount(count - blocks.length)} smaller.</span>
+      )}
     </Section>
   );
 }

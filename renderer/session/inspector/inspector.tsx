@@ -19,7 +19,11 @@ export function Inspector(props: TranscriptTabProps): ReactNode {
   const [chosen, choose] = useParam('inspect');
   const panel = PANELS.find(({ value }) => value === chosen) ?? PANELS[0];
   useHotkeys('Inspector', [
-    ...PANELS.map(({ value, label }, index) => ({ keys: String(index + 1), label, run: () => choose(value) })),
+    ...PANELS.map(({ value, label }, index) => ({
+      keys: String(index + 1),
+      label,
+      run: () => choose(value),
+    })),
     { keys: 'b', label: 'Compare from this step', run: () => compareFrom(props.step) },
   ]);
   return (

@@ -1,7 +1,17 @@
 import { type ReactNode, useState } from 'react';
 import type { RawRecord } from '../../../shared/api/calls/session';
 import { usePacedCall } from '../../app/calls';
-import { Checkbox, CodeBlock, CopyButton, clip, EmptyState, formatBytes, formatCount, Loaded, Section } from '../../ui';
+import {
+  Checkbox,
+  CodeBlock,
+  CopyButton,
+  clip,
+  EmptyState,
+  formatBytes,
+  formatCount,
+  Loaded,
+  Section,
+} from '../../ui';
 import type { TranscriptTabProps } from '../selection';
 
 const MAX_SHOWN_LENGTH = 50_000;
@@ -25,7 +35,11 @@ export function RawPanel({ session, selected }: TranscriptTabProps): ReactNode {
         ) : (
           <>
             <div className="section">
-              <Checkbox label="Indent JSON" checked={indent} onChange={(event) => setIndent(event.target.checked)} />
+              <Checkbox
+                label="Indent JSON"
+                checked={indent}
+                onChange={(event) => setIndent(event.target.checked)}
+              />
             </div>
             {records.map((record, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: records can share a line
@@ -43,13 +57,18 @@ function RecordView({ record, indent }: { record: RawRecord; indent: boolean }):
   const aside = (
     <>
       <span className="muted small">{formatBytes(record.bytes)}</span>
-      <CopyButton label={record.truncated ? 'Copy the start of the record' : 'Copy the record'} text={record.text} />
+      <CopyButton
+        label={record.truncated ? 'Copy the start of the record' : 'Copy the record'}
+        text={record.text}
+      />
     </>
   );
   return (
     <Section title={record.line === null ? 'Record' : `Line ${formatCount(record.line)}`} aside={aside}>
       <CodeBlock text={clip(text, MAX_SHOWN_LENGTH)} />
-      {(record.truncated || text.length > MAX_SHOWN_LENGTH) && <span className="muted small">Only the start of this record is shown.</span>}
+      {(record.truncated || text.length > MAX_SHOWN_LENGTH) && (
+        <span className="muted small">Only the start of this record is shown.</span>
+      )}
     </Section>
   );
 }

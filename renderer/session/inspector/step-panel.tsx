@@ -6,7 +6,19 @@ import { usePacedCall } from '../../app/calls';
 import { contributions } from '../../app/registry';
 import { setStep } from '../../app/router';
 import { Slots } from '../../app/slots';
-import { Facts, formatCount, KindLabel, LinkButton, Loaded, NotLogged, plural, SafeText, Section, Time, Tokens } from '../../ui';
+import {
+  Facts,
+  formatCount,
+  KindLabel,
+  LinkButton,
+  Loaded,
+  NotLogged,
+  plural,
+  SafeText,
+  Section,
+  Time,
+  Tokens,
+} from '../../ui';
 import { compactionName } from '../compaction-name';
 import { compareFrom, type TranscriptTabProps } from '../selection';
 
@@ -29,9 +41,18 @@ export function StepPanel(props: TranscriptTabProps): ReactNode {
   );
 }
 
-function StepFacts({ preview, step, selected, window }: TranscriptTabProps & { preview: StepPreview }): ReactNode {
+function StepFacts({
+  preview,
+  step,
+  selected,
+  window,
+}: TranscriptTabProps & { preview: StepPreview }): ReactNode {
   const { call, blocks } = preview;
-  const moveCursor = <LinkButton className="small" onClick={() => setStep(selected)}>Move the cursor here</LinkButton>;
+  const moveCursor = (
+    <LinkButton className="small" onClick={() => setStep(selected)}>
+      Move the cursor here
+    </LinkButton>
+  );
   return (
     <>
       <Section title={`Step ${preview.step}`} aside={selected !== step && moveCursor}>
@@ -42,7 +63,9 @@ function StepFacts({ preview, step, selected, window }: TranscriptTabProps & { p
             ['Source line', preview.line === null ? 'none' : formatCount(preview.line)],
             window.data !== undefined && [
               'In the window',
-              preview.sent ? PRESENCE[presenceIn(window.data.entries, preview.step)] : 'no, it was never sent',
+              preview.sent
+                ? PRESENCE[presenceIn(window.data.entries, preview.step)]
+                : 'no, it was never sent',
             ],
           ]}
         />
@@ -62,7 +85,14 @@ function StepFacts({ preview, step, selected, window }: TranscriptTabProps & { p
         <Section title="Model call">
           <Facts
             items={[
-              ['Model', call?.model ? <SafeText key="value" text={call.model} max={200} /> : <NotLogged key="value" />],
+              [
+                'Model',
+                call?.model ? (
+                  <SafeText key="value" text={call.model} max={200} />
+                ) : (
+                  <NotLogged key="value" />
+                ),
+              ],
               ['Context', recorded(call?.contextTokens)],
               ['Of which cached', recorded(call?.cachedTokens)],
               ['Output', recorded(call?.outputTokens)],
@@ -80,7 +110,14 @@ function CompactionFacts({ compaction }: { compaction: Compaction }): ReactNode 
     compareFrom(Math.max(0, compaction.step - 1));
   };
   return (
-    <Section title={compactionName(compaction)} aside={<LinkButton className="small" onClick={showDiff}>Show the diff</LinkButton>}>
+    <Section
+      title={compactionName(compaction)}
+      aside={
+        <LinkButton className="small" onClick={showDiff}>
+          Show the diff
+        </LinkButton>
+      }
+    >
       <Facts
         items={[
           ['Trigger', compaction.trigger ?? <NotLogged key="value" />],

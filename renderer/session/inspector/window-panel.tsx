@@ -25,9 +25,14 @@ export function WindowPanel({ session, window, selected }: TranscriptTabProps): 
             <KindBar size={size} max={limit ?? size.total} />
             <SizeBreakdown size={size} />
             <div className="row window-recorded">
-              <span className="muted spacer">{recorded ? `Recorded for the call at step ${recorded.step}` : 'Recorded for this window'}</span>
+              <span className="muted spacer">
+                {recorded ? `Recorded for the call at step ${recorded.step}` : 'Recorded for this window'}
+              </span>
               {recorded ? (
-                <Tokens value={recorded.tokens} provenance={session.origin === 'simulated' ? 'simulated' : 'recorded'} />
+                <Tokens
+                  value={recorded.tokens}
+                  provenance={session.origin === 'simulated' ? 'simulated' : 'recorded'}
+                />
               ) : (
                 <NotLogged />
               )}

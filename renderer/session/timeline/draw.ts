@@ -90,7 +90,11 @@ function drawRecorded({ context, palette, yOf, scale }: Plot, columns: Column[])
   context.fill();
 }
 
-function drawThreshold({ context, palette, scale, yOf }: Plot, name: 'limit' | 'trigger', tokens: number | null): void {
+function drawThreshold(
+  { context, palette, scale, yOf }: Plot,
+  name: 'limit' | 'trigger',
+  tokens: number | null,
+): void {
   if (!tokens || yOf(tokens) < MARKS_PX) return;
   const y = Math.round(yOf(tokens));
   context.fillStyle = name === 'limit' ? palette.danger : palette.warning;
@@ -107,7 +111,12 @@ function drawThreshold({ context, palette, scale, yOf }: Plot, name: 'limit' | '
 
 function drawMarks({ context, palette, scale, overview, bottom }: Plot): void {
   const marks = [
-    ...overview.turns.map(({ step, reason }) => ({ step, label: reason, color: palette['text-muted'], isSolid: false })),
+    ...overview.turns.map(({ step, reason }) => ({
+      step,
+      label: reason,
+      color: palette['text-muted'],
+      isSolid: false,
+    })),
     ...overview.compactions.map(({ step, kind }) => ({
       step,
       label: kind === 'micro' ? 'micro-compaction' : 'compaction',
@@ -121,18 +130,21 @@ function drawMarks({ context, palette, scale, overview, bottom }: Plot): void {
   const isCrowded = marks.length > scale.width / 16;
   context.lineWidth = 1;
   context.textAlign = 'left';
-  marks.forEach(({ x, label, color, isSolid }, index) => {
+  for (const [index, { x, label, color, isSolid }] of marks.entries()) {
     const room = (marks[index + 1]?.x ?? scale.width + 1) - x;
-    if (room < 1) return;
+    if (room < 1) continue;
     context.fillStyle = context.strokeStyle = color;
-    if (isCrowded) return context.fillRect(x - 0.5, 4, 1, 8);
+    if (isCrowded) {
+      context.fillRect(x - 0.5, 4, 1, 8);
+      continue;
+    }
     context.fillRect(x - 0.5, 12, 1, bottom - 12);
     const diamond = new Path2D(`M${x} 3l4.5 4.5l-4.5 4.5l-4.5 -4.5z`);
     context.stroke(diamond);
     if (isSolid) context.fill(diamond);
     context.fillStyle = palette['text-muted'];
     if (room > context.measureText(label).width + 18) context.fillText(label, x + 8, 8);
-  });
+  }
 }
 
 function ticksOf({ scale, range }: Scene): { x: number; label: string }[] {
@@ -143,10 +155,16 @@ function ticksOf({ scale, range }: Scene): { x: number; label: string }[] {
   }
   const times = scaleTime([range.from, range.to], [0, scale.width]);
   const ticks = times.ticks(count);
-  const clock: Intl.DateTimeFormatOptions = { timeStyle: ticks.some((tick) => tick.getSeconds() > 0) ? 'medium' : 'short', hourCycle: 'h23' };
+  const clock: Intl.DateTimeFormatOptions = {
+    timeStyle: ticks.some((tick) => tick.getSeconds() > 0) ? 'medium' : 'short',
+    hourCycle: 'h23',
+  };
   return ticks.map((tick) => {
     const isMidnight = tick.getHours() + tick.getMinutes() + tick.getSeconds() === 0;
-    return { x: times(tick), label: tick.toLocaleString(undefined, isMidnight ? { month: 'short', day: 'numeric' } : clock) };
+    return {
+      x: times(tick),
+      label: tick.toLocaleString(undefined, isMidnight ? { month: 'short', day: 'numeric' } : clock),
+    };
   });
 }
 
@@ -167,9 +185,17 @@ function drawAxes(plot: Plot, tokenTicks: number[]): void {
   }
 }
 
-export function drawTimeline(context: CanvasRenderingContext2D, height: number, palette: Palette, scene: Scene): void {
+export function drawTimeline(
+  context: CanvasRenderingContext2D,
+  height: number,
+  palette: Palette,
+  scene: Scene,
+): void {
   const { limitTokens, triggerTokens } = scene.overview.session;
-  const peak = scene.buckets.reduce((max, bucket) => Math.max(max, bucket.peak.total, bucket.recordedTokens ?? 0), 10);
+  const peak = scene.buckets.reduce(
+    (max, bucket) => Math.max(max, bucket.peak.total, bucket.recordedTokens ?? 0),
+    10,
+  );
   const thresholds = [limitTokens ?? 0, triggerTokens ?? 0].filter((tokens) => tokens <= MAX_HEADROOM * peak);
   const bottom = height - RULER_PX;
   const yOf = scaleLinear([0, 1.04 * Math.max(peak, ...thresholds)], [bottom, MARKS_PX]);

@@ -1,4 +1,11 @@
-import { type ComponentProps, type PointerEvent, type RefObject, useEffect, useEffectEvent, useState } from 'react';
+import {
+  type ComponentProps,
+  type PointerEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useState,
+} from 'react';
 import type { Compaction } from '../../../shared/model/compaction';
 import { setStep } from '../../app/router';
 import { compareFrom } from '../selection';
@@ -42,7 +49,11 @@ function useWheel(track: RefObject<HTMLElement | null>, view: TimelineView): voi
 }
 
 /** Dragging scrubs; on the ruler or with the middle button it pans; with Shift it zooms to a range. */
-export function useGestures(track: RefObject<HTMLElement | null>, view: TimelineView, compactions: Compaction[]): Gestures {
+export function useGestures(
+  track: RefObject<HTMLElement | null>,
+  view: TimelineView,
+  compactions: Compaction[],
+): Gestures {
   const { scale } = view;
   const [pointer, setPointer] = useState<{ x: number; y: number } | null>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
@@ -76,12 +87,16 @@ export function useGestures(track: RefObject<HTMLElement | null>, view: Timeline
       if (drag) setDrag({ ...drag, x: at.x });
     },
     onLostPointerCapture() {
-      if (brush && brush.width >= MIN_BRUSH_PX) view.zoomTo(brush.left / scale.width, (brush.left + brush.width) / scale.width);
+      if (brush && brush.width >= MIN_BRUSH_PX)
+        view.zoomTo(brush.left / scale.width, (brush.left + brush.width) / scale.width);
       setDrag(null);
     },
     onPointerLeave: () => setPointer(null),
     onDoubleClick: view.fit,
   };
-  const brush = drag?.mode === 'brush' ? { left: Math.min(drag.startX, drag.x), width: Math.abs(drag.x - drag.startX) } : null;
+  const brush =
+    drag?.mode === 'brush'
+      ? { left: Math.min(drag.startX, drag.x), width: Math.abs(drag.x - drag.startX) }
+      : null;
   return { handlers, brush, hover: pointer && !drag ? { x: pointer.x, step: stepAt(pointer) } : null };
 }

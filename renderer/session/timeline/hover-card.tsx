@@ -30,12 +30,16 @@ export function HoverCard({ session, overview, step, x, width, buckets }: HoverC
         <div className="row timeline-card-preview">
           {block && <Swatch kind={block.kind} />}
           <span className="truncate">
-            <SafeText text={compaction ? compactionName(compaction) : block ? oneLine(blockText(block)) : ''} />
+            <SafeText
+              text={compaction ? compactionName(compaction) : block ? oneLine(blockText(block)) : ''}
+            />
           </span>
         </div>
         <SizeBreakdown size={bucket.peak} brief />
         <div className="row">
-          <span className="spacer">{bucket.fromStep === bucket.toStep ? 'Window' : `Peak of ${bucket.fromStep}–${bucket.toStep}`}</span>
+          <span className="spacer">
+            {bucket.fromStep === bucket.toStep ? 'Window' : `Peak of ${bucket.fromStep}–${bucket.toStep}`}
+          </span>
           <Tokens value={bucket.peak.total} provenance="estimated" labelled />
         </div>
         {bucket.recordedTokens !== null && (

@@ -8,7 +8,13 @@ import { formatDuration, Lane, LaneSpan } from '../../ui';
 const IDLE_MS = 5 * 60_000;
 const MAX_SPANS = 80;
 
-export const IdleLane = memo(function IdleLane({ buckets, scale }: { buckets: TimelineBucket[]; scale: TimelineScale }): ReactNode {
+export const IdleLane = memo(function IdleLane({
+  buckets,
+  scale,
+}: {
+  buckets: TimelineBucket[];
+  scale: TimelineScale;
+}): ReactNode {
   const idle = buckets.filter((bucket) => bucket.longestGapMs >= IDLE_MS);
   if (idle.length === 0) return null;
   const longest = idle

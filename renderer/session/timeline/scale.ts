@@ -11,10 +11,18 @@ export function withDetail(coarse: TimelineBucket[], fine: TimelineBucket[]): Ti
   if (!first || !last) return coarse;
   const before = coarse
     .filter((bucket) => bucket.fromStep < first.fromStep)
-    .map((bucket) => (bucket.toStep < first.fromStep ? bucket : { ...bucket, toStep: first.fromStep - 1, toTime: first.fromTime }));
+    .map((bucket) =>
+      bucket.toStep < first.fromStep
+        ? bucket
+        : { ...bucket, toStep: first.fromStep - 1, toTime: first.fromTime },
+    );
   const after = coarse
     .filter((bucket) => bucket.toStep > last.toStep)
-    .map((bucket) => (bucket.fromStep > last.toStep ? bucket : { ...bucket, fromStep: last.toStep + 1, fromTime: last.toTime }));
+    .map((bucket) =>
+      bucket.fromStep > last.toStep
+        ? bucket
+        : { ...bucket, fromStep: last.toStep + 1, fromTime: last.toTime },
+    );
   return [...before, ...fine, ...after];
 }
 
@@ -22,7 +30,9 @@ export function withDetail(coarse: TimelineBucket[], fine: TimelineBucket[]): Ti
 export function timeExtent(buckets: TimelineBucket[]): Range | null {
   const from = buckets.find((bucket) => bucket.fromTime !== null)?.fromTime;
   const to = buckets.at(-1)?.toTime;
-  return typeof from === 'number' && typeof to === 'number' && to > from ? { from, to: to + (to - from) / 200 } : null;
+  return typeof from === 'number' && typeof to === 'number' && to > from
+    ? { from, to: to + (to - from) / 200 }
+    : null;
 }
 
 export function bucketAt(buckets: TimelineBucket[], step: number): TimelineBucket | undefined {
@@ -38,14 +48,22 @@ function timeOfStep(buckets: TimelineBucket[], step: number, times: Range): numb
 }
 
 function stepOfTime(buckets: TimelineBucket[], time: number): number {
-  const bucket = buckets[lastAtOrBelow(buckets, time, ({ fromTime }) => fromTime ?? Number.NEGATIVE_INFINITY)];
+  const bucket =
+    buckets[lastAtOrBelow(buckets, time, ({ fromTime }) => fromTime ?? Number.NEGATIVE_INFINITY)];
   if (!bucket) return 0;
   const { fromStep, toStep, fromTime, toTime } = bucket;
   if (fromTime === null || toTime === null || time >= toTime) return toStep;
-  return fromStep + Math.floor(Math.max(0, (time - fromTime) / (toTime - fromTime || 1)) * (toStep - fromStep));
+  return (
+    fromStep + Math.floor(Math.max(0, (time - fromTime) / (toTime - fromTime || 1)) * (toStep - fromStep))
+  );
 }
 
-export function createScale(axis: Axis, range: Range, width: number, buckets: TimelineBucket[]): TimelineScale {
+export function createScale(
+  axis: Axis,
+  range: Range,
+  width: number,
+  buckets: TimelineBucket[],
+): TimelineScale {
   const times = timeExtent(buckets);
   const lastStep = buckets.at(-1)?.toStep ?? 0;
   const span = range.to - range.from || 1;
@@ -62,7 +80,8 @@ export function createScale(axis: Axis, range: Range, width: number, buckets: Ti
     toStep: stepAt(width),
     stepAt,
     xOfStep: (step) => xOf(axis === 'time' && times ? timeOfStep(buckets, step, times) : step),
-    xOfTime: (time) => times && xOf(axis === 'time' ? time : time < times.from ? 0 : stepOfTime(buckets, time) + 1),
+    xOfTime: (time) =>
+      times && xOf(axis === 'time' ? time : time < times.from ? 0 : stepOfTime(buckets, time) + 1),
   };
 }
 

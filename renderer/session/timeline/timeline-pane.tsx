@@ -20,7 +20,8 @@ export function TimelinePane(props: SessionProps): ReactNode {
   const { buckets, scale, range } = view;
   const canvas = useCanvas(
     useCallback(
-      (context, { height, palette }) => drawTimeline(context, height, palette, { buckets, scale, range, overview }),
+      (context, { height, palette }) =>
+        drawTimeline(context, height, palette, { buckets, scale, range, overview }),
       [buckets, scale, range, overview],
     ),
   );
@@ -50,7 +51,8 @@ function useCursorInView({ scale, pan, isZoomed }: TimelineView, step: number): 
   const placed = useRoute((route) => route.step);
   const reveal = useEffectEvent((target: number | null) => {
     const shown = target ?? step;
-    if (isZoomed && (shown < scale.fromStep || shown > scale.toStep)) pan(xOfCursor(scale, shown) / scale.width - 0.5);
+    if (isZoomed && (shown < scale.fromStep || shown > scale.toStep))
+      pan(xOfCursor(scale, shown) / scale.width - 0.5);
   });
   useEffect(() => reveal(placed), [placed]);
 }
@@ -86,13 +88,24 @@ function Track({ view, track, ...props }: TrackProps): ReactNode {
   );
 }
 
-function Marker({ kind, scale, step }: { kind: 'cursor' | 'hover' | 'base'; scale: TimelineScale; step: number }): ReactNode {
+function Marker({
+  kind,
+  scale,
+  step,
+}: {
+  kind: 'cursor' | 'hover' | 'base';
+  scale: TimelineScale;
+  step: number;
+}): ReactNode {
   const x = xOfCursor(scale, step);
   if (x < 0 || x > scale.width) return null;
   return (
     <div className={`timeline-marker timeline-${kind}`} style={{ left: Math.floor(x) }}>
       {kind !== 'hover' && (
-        <span className="timeline-flag number" style={{ translate: x > scale.width - 24 ? 'calc(-100% + 10px)' : '-50%' }}>
+        <span
+          className="timeline-flag number"
+          style={{ translate: x > scale.width - 24 ? 'calc(-100% + 10px)' : '-50%' }}
+        >
           {kind === 'base' && 'from '}
           {step}
         </span>

@@ -31,26 +31,38 @@ export interface TimelineView {
 /** Finer buckets around `range`; none for a null range. */
 function useDetail({ id, steps }: Session, axis: Axis, range: Range | null): TimelineBucket[] {
   const wide = range && buffered(range);
-  const atTimes = usePacedCall('session.stepsAtTimes', wide && axis === 'time' ? { id, times: [wide.from, wide.to] } : null);
+  const atTimes = usePacedCall(
+    'session.stepsAtTimes',
+    wide && axis === 'time' ? { id, times: [wide.from, wide.to] } : null,
+  );
   const [from, to] = (axis === 'time' ? atTimes.data : wide && [wide.from, wide.to]) ?? [];
   const within = (step: number): number => Math.max(0, Math.min(steps - 1, step));
   const detail = usePacedCall(
     'session.timeline',
-    from === undefined || to === undefined ? null : { id, fromStep: within(from), toStep: within(to + 1), maxBuckets: DETAIL_BUCKETS },
+    from === undefined || to === undefined
+      ? null
+      : { id, fromStep: within(from), toStep: within(to + 1), maxBuckets: DETAIL_BUCKETS },
   );
   return detail.data?.buckets ?? NO_BUCKETS;
 }
 
 export function useTimeline(session: Session, width: number): TimelineView {
-  const whole = usePacedCall('session.timeline', { id: session.id, fromStep: 0, toStep: session.steps - 1, maxBuckets: WHOLE_BUCKETS });
+  const whole = usePacedCall('session.timeline', {
+    id: session.id,
+    fromStep: 0,
+    toStep: session.steps - 1,
+    maxBuckets: WHOLE_BUCKETS,
+  });
   const coarse = whole.data?.buckets ?? NO_BUCKETS;
   const times = timeExtent(coarse);
   const [wantedAxis, setAxisParam] = useParam('axis');
   const axis: Axis = wantedAxis === 'time' && times ? 'time' : 'step';
-  const extent = axis === 'time' && times ? times : { from: 0, to: (coarse.at(-1)?.toStep ?? session.steps - 1) + 1 };
+  const extent =
+    axis === 'time' && times ? times : { from: 0, to: (coarse.at(-1)?.toStep ?? session.steps - 1) + 1 };
 
   const [zoomState, setZoom] = useState<{ axis: Axis; range: Range } | null>(null);
-  const rangeOf = (state: typeof zoomState): Range => (state?.axis === axis ? fitted(state.range, extent) : extent);
+  const rangeOf = (state: typeof zoomState): Range =>
+    state?.axis === axis ? fitted(state.range, extent) : extent;
   const { from, to } = rangeOf(zoomState);
   const isZoomed = zoomState?.axis === axis;
   const change = (next: (range: Range) => Range): void =>
@@ -60,7 +72,11 @@ export function useTimeline(session: Session, width: number): TimelineView {
       return range.to - range.from > extent.to - extent.from - 0.5 ? null : { axis, range };
     });
 
-  const fine = useDetail(session, axis, isZoomed && (whole.data?.stepsPerBucket ?? 1) > 1 ? { from, to } : null);
+  const fine = useDetail(
+    session,
+    axis,
+    isZoomed && (whole.data?.stepsPerBucket ?? 1) > 1 ? { from, to } : null,
+  );
   const buckets = useMemo(() => withDetail(coarse, fine), [coarse, fine]);
   const range = useMemo(() => ({ from, to }), [from, to]);
   return {

@@ -45,8 +45,16 @@ export function BlockText({ address, block, isProse }: BlockTextProps): ReactNod
         <Markdown text={isCut && part === null ? `${text}…` : text} />
       ) : (
         <>
-          <ScrollArea key={part} label={`Text of step ${address.step}, block ${address.block}`} className="code pre mono block-code">
-            {text === '' ? <span className="not-logged">empty</span> : <SafeText text={block.kind === 'tool-call' ? argumentsText(text) : text} />}
+          <ScrollArea
+            key={part}
+            label={`Text of step ${address.step}, block ${address.block}`}
+            className="code pre mono block-code"
+          >
+            {text === '' ? (
+              <span className="not-logged">empty</span>
+            ) : (
+              <SafeText text={block.kind === 'tool-call' ? argumentsText(text) : text} />
+            )}
           </ScrollArea>
           <span className="block-copy">
             <CopyButton label="Copy the whole text" text={() => wholeText(address, block.length)} />
@@ -54,7 +62,9 @@ export function BlockText({ address, block, isProse }: BlockTextProps): ReactNod
         </>
       )}
       {slice.error && <span className="field-error">{slice.error.message}</span>}
-      {part !== null && block.length > PART_LENGTH && <Pager part={part} length={block.length} onChange={setPart} />}
+      {part !== null && block.length > PART_LENGTH && (
+        <Pager part={part} length={block.length} onChange={setPart} />
+      )}
       {isProse && isCut && (
         <LinkButton className="small" onClick={() => setPart(part === null ? 0 : null)}>
           {part === null ? `Show all ${formatCount(block.length)} characters` : 'Show less'}
@@ -64,7 +74,15 @@ export function BlockText({ address, block, isProse }: BlockTextProps): ReactNod
   );
 }
 
-function Pager({ part, length, onChange }: { part: number; length: number; onChange(part: number): void }): ReactNode {
+function Pager({
+  part,
+  length,
+  onChange,
+}: {
+  part: number;
+  length: number;
+  onChange(part: number): void;
+}): ReactNode {
   const last = Math.ceil(length / PART_LENGTH) - 1;
   const [from, to] = [part * PART_LENGTH + 1, Math.min(length, (part + 1) * PART_LENGTH)];
   return (
@@ -72,9 +90,27 @@ function Pager({ part, length, onChange }: { part: number; length: number; onCha
       <span className="number">
         Characters {formatCount(from)}–{formatCount(to)} of {formatCount(length)}
       </span>
-      <IconButton small icon={ChevronLeft} label="Previous part" disabled={part === 0} onClick={() => onChange(part - 1)} />
-      <IconButton small icon={ChevronRight} label="Next part" disabled={part === last} onClick={() => onChange(part + 1)} />
-      <IconButton small icon={ChevronsRight} label="Last part" disabled={part === last} onClick={() => onChange(last)} />
+      <IconButton
+        small
+        icon={ChevronLeft}
+        label="Previous part"
+        disabled={part === 0}
+        onClick={() => onChange(part - 1)}
+      />
+      <IconButton
+        small
+        icon={ChevronRight}
+        label="Next part"
+        disabled={part === last}
+        onClick={() => onChange(part + 1)}
+      />
+      <IconButton
+        small
+        icon={ChevronsRight}
+        label="Last part"
+        disabled={part === last}
+        onClick={() => onChange(last)}
+      />
     </div>
   );
 }

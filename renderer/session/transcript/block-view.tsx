@@ -37,14 +37,20 @@ export function BlockView({ address, block, note }: BlockViewProps): ReactNode {
             )}
           </button>
           <span className={block.kind.startsWith('tool') ? 'truncate muted mono' : 'truncate muted'}>
-            {!isOpen && <SafeText text={block.kind === 'tool-call' ? argumentsLine(block.text) : oneLine(block.text)} />}
+            {!isOpen && (
+              <SafeText text={block.kind === 'tool-call' ? argumentsLine(block.text) : oneLine(block.text)} />
+            )}
           </span>
         </span>
       )}
       <span className="block-aside">
         {note && <Badge tone="warning">{note}</Badge>}
         {block.isError && <Badge tone="danger">error</Badge>}
-        {block.unreadable && <Badge title="The model saw content that the log holds only encrypted, or not at all">unreadable</Badge>}
+        {block.unreadable && (
+          <Badge title="The model saw content that the log holds only encrypted, or not at all">
+            unreadable
+          </Badge>
+        )}
         {block.images ? <Badge>{plural(block.images, 'image')}</Badge> : null}
         <Tokens value={block.tokens} provenance="estimated" compact />
       </span>

@@ -20,10 +20,15 @@ export function setAllOpen(allOpen: boolean): void {
   useFolds.setState({ allOpen, flipped: {} });
 }
 
-export function useFold(sessionId: string, step: number, block: number): [isOpen: boolean, toggle: () => void] {
+export function useFold(
+  sessionId: string,
+  step: number,
+  block: number,
+): [isOpen: boolean, toggle: () => void] {
   const key = `${step}.${block} ${sessionId}`;
   const isOpen = useFolds(
-    ({ allOpen, flipped }) => (allOpen !== Boolean(flipped[`${step} ${sessionId}`])) !== Boolean(flipped[key]),
+    ({ allOpen, flipped }) =>
+      (allOpen !== Boolean(flipped[`${step} ${sessionId}`])) !== Boolean(flipped[key]),
   );
   return [isOpen, () => flip(key)];
 }

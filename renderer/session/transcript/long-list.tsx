@@ -51,7 +51,13 @@ export function LongList(props: LongListProps): ReactNode {
     >
       <div style={{ position: 'relative', height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => (
-          <div key={key} ref={list.measureElement} data-index={index} className="long-list-row" style={{ top: start }}>
+          <div
+            key={key}
+            ref={list.measureElement}
+            data-index={index}
+            className="long-list-row"
+            style={{ top: start }}
+          >
             {props.children(first + index)}
           </div>
         ))}
@@ -76,7 +82,8 @@ function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongList
 
   const [wantedFirst, setFirst] = useState(() => slabAround(revealIndex, count));
   let first = Math.max(0, Math.min(wantedFirst, count - SLAB_ROWS));
-  if (isHeld && (revealIndex < first || revealIndex >= first + SLAB_ROWS)) first = slabAround(revealIndex, count);
+  if (isHeld && (revealIndex < first || revealIndex >= first + SLAB_ROWS))
+    first = slabAround(revealIndex, count);
   if (first !== wantedFirst) setFirst(first);
 
   const list = useVirtualizer({
@@ -102,7 +109,8 @@ function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongList
     if (Math.abs(element.scrollTop - before) >= 1) element.dispatchEvent(new Event('scroll'));
   });
 
-  const hold = (isHeld: boolean): void => setHeld((old) => (old.isHeld === isHeld ? old : { ...old, isHeld }));
+  const hold = (isHeld: boolean): void =>
+    setHeld((old) => (old.isHeld === isHeld ? old : { ...old, isHeld }));
 
   function onScrollEnd(): void {
     const element = scroller.current;
@@ -111,7 +119,10 @@ function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongList
     const isAtBottom = element.scrollHeight - element.scrollTop - element.clientHeight < 2;
     const index = first + top.index;
     if (following && isAtBottom && first + SLAB_ROWS >= count) hold(true);
-    else if ((top.index < EDGE_ROWS || top.index > SLAB_ROWS - EDGE_ROWS) && slabAround(index, count) !== first) {
+    else if (
+      (top.index < EDGE_ROWS || top.index > SLAB_ROWS - EDGE_ROWS) &&
+      slabAround(index, count) !== first
+    ) {
       anchor.current = { index, offset: element.scrollTop - top.start };
       setFirst(slabAround(index, count));
     }

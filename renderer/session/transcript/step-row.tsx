@@ -49,13 +49,24 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       </span>
       <div className="step-body">
         {compaction && !props.block && <CompactionLine compaction={compaction} />}
-        {preview ? <StepContent {...props} preview={preview} /> : <span className="muted">{page.error?.message}</span>}
+        {preview ? (
+          <StepContent {...props} preview={preview} />
+        ) : (
+          <span className="muted">{page.error?.message}</span>
+        )}
       </div>
     </article>
   );
 });
 
-function StepContent({ preview, sessionId, step, block, stub, standing }: StepRowProps & { preview: StepPreview }): ReactNode {
+function StepContent({
+  preview,
+  sessionId,
+  step,
+  block,
+  stub,
+  standing,
+}: StepRowProps & { preview: StepPreview }): ReactNode {
   if (stub !== undefined) {
     return (
       <div className="block">
@@ -75,8 +86,13 @@ function StepContent({ preview, sessionId, step, block, stub, standing }: StepRo
       {preview.blocks.map(
         (content, index) =>
           (block ?? index) === index && (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a block's index is its address
-            <BlockView key={index} address={{ id: sessionId, step, block: index }} block={content} note={note} />
+            <BlockView
+              // biome-ignore lint/suspicious/noArrayIndexKey: a block's index is its address
+              key={index}
+              address={{ id: sessionId, step, block: index }}
+              block={content}
+              note={note}
+            />
           ),
       )}
       {preview.blocks.length === 0 && preview.type !== 'compaction' && (
@@ -100,10 +116,13 @@ function CompactionLine({ compaction }: { compaction: Compaction }): ReactNode {
       <strong>{compactionName(compaction)}</strong>
       {(tokensBefore !== null || tokensAfter !== null) && (
         <span>
-          <Tokens value={tokensBefore} provenance="recorded" /> → <Tokens value={tokensAfter} provenance="recorded" />
+          <Tokens value={tokensBefore} provenance="recorded" /> →{' '}
+          <Tokens value={tokensAfter} provenance="recorded" />
         </span>
       )}
-      {(summaryState === 'encrypted' || summaryState === 'missing') && <Badge tone="warning">summary {summaryState}</Badge>}
+      {(summaryState === 'encrypted' || summaryState === 'missing') && (
+        <Badge tone="warning">summary {summaryState}</Badge>
+      )}
     </div>
   );
 }

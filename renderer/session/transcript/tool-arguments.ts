@@ -4,7 +4,10 @@ function parseFields(text: string): [name: string, value: string][] | null {
   try {
     const value: unknown = JSON.parse(text);
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return null;
-    return Object.entries(value).map(([name, field]) => [name, typeof field === 'string' ? field : JSON.stringify(field)]);
+    return Object.entries(value).map(([name, field]) => [
+      name,
+      typeof field === 'string' ? field : JSON.stringify(field),
+    ]);
   } catch {
     return null;
   }
@@ -14,7 +17,9 @@ function parseFields(text: string): [name: string, value: string][] | null {
 export function argumentsLine(text: string): string {
   const fields = parseFields(text);
   if (!fields) return oneLine(text);
-  return oneLine(fields.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · '));
+  return oneLine(
+    fields.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · '),
+  );
 }
 
 /** One argument to a line, with strings unescaped, so that a command or a patch reads as written. */
@@ -22,6 +27,8 @@ export function argumentsText(text: string): string {
   const fields = parseFields(text);
   if (!fields?.length) return text;
   return fields
-    .map(([name, value]) => (value.includes('\n') ? `${name}:\n  ${value.replaceAll('\n', '\n  ')}` : `${name}: ${value}`))
+    .map(([name, value]) =>
+      value.includes('\n') ? `${name}:\n  ${value.replaceAll('\n', '\n  ')}` : `${name}: ${value}`,
+    )
     .join('\n');
 }

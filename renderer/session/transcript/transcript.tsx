@@ -53,7 +53,9 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
         <IconButton icon={ArrowDownToLine} label="Follow the end" keys="End" onClick={followEnd} />
       </Toolbar>
       <Loaded query={window}>
-        {(data) => <StepList key={view} {...props} view={data} isWindow={isWindow} endRequests={endRequests} />}
+        {(data) => (
+          <StepList key={view} {...props} view={data} isWindow={isWindow} endRequests={endRequests} />
+        )}
       </Loaded>
     </>
   );
@@ -74,9 +76,20 @@ function standingOf(step: number, view: WindowView): Standing {
 
 type StepListProps = TranscriptTabProps & { view: WindowView; isWindow: boolean; endRequests: number };
 
-function StepList({ session, overview, step, selected, view, isWindow, endRequests }: StepListProps): ReactNode {
+function StepList({
+  session,
+  overview,
+  step,
+  selected,
+  view,
+  isWindow,
+  endRequests,
+}: StepListProps): ReactNode {
   const entries = isWindow ? view.entries : null;
-  const rows: Rows = useMemo(() => rowsOf(entries ?? [{ from: 0, to: session.steps - 1 }]), [entries, session.steps]);
+  const rows: Rows = useMemo(
+    () => rowsOf(entries ?? [{ from: 0, to: session.steps - 1 }]),
+    [entries, session.steps],
+  );
   const keyOf = useCallback((index: number) => Object.values(rows.at(index)).join(':'), [rows]);
   const following = useRoute((route) => route.step === null && route.selection === null);
   const isPicked = selected !== step;
@@ -84,7 +97,10 @@ function StepList({ session, overview, step, selected, view, isWindow, endReques
   const found = rows.indexOf(arrived);
   if (rows.count === 0) {
     return (
-      <EmptyState title="The window is empty" action={<Button onClick={() => setStep(null)}>Go to the end</Button>}>
+      <EmptyState
+        title="The window is empty"
+        action={<Button onClick={() => setStep(null)}>Go to the end</Button>}
+      >
         Nothing in the log up to this step was sent to the model.
       </EmptyState>
     );

@@ -1,0 +1,116 @@
+import { Command as Cmdk } from 'cmdk';
+import { ArrowRight, ChartArea } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Session } from '../../shared/model/session';
+import { useCall } from '../app/calls';
+import type { Command } from '../app/feature';
+import { contributions } from '../app/registry';
+import { parseStep, type Route } from '../app/route';
+import { navigate, openSession, openTab, setStep, useRoute } from '../app/router';
+import { matchesWords, searchTextOf } from '../library/listing';
+import { Dialog, Keys, sessionName, toastError } from '../ui';
+
+const MAX_SESSIONS = 8;
+
+type Entry = Omit<Command, 'order'> & { detail?: string };
+
+export async function runCommand({ when, run }: Entry): Promise<void> {
+  const route = useRoute.getState();
+  try {
+    if (when?.(route) ?? true) await run(route);
+  } catch (error) {
+    toastError(error);
+  }
+}
+
+function usePlaces(route: Route): Entry[] {
+  const id = route.screen === 'session' ? route.sessionId : null;
+  const overview = useCall('session.overview', id === null ? null : { id }).data;
+  const tabs = overview ? contributions('sessionTabs').filter((tab) => tab.when?.(overview) ?? true) : [];
+  return [
+    ...tabs.map((tab, index) => ({
+      id: `tab ${tab.id}`,
+      title: tab.title,
+      detail: 'this session',
+      run: () => openTab(index === 0 ? null : tab.id),
+    })),
+    ...contributions('screens')
+      .filter((screen) => !screen.hidden)
+      .map(({ id: screen, title, icon }) => ({
+        id: `screen ${screen}`,
+        title,
+        icon,
+        run: () => navigate({ screen }),
+      })),
+  ];
+}
+
+function sessionEntries(sessions: Session[], search: string): Entry[] {
+  return sessions
+    .filter((session) => matchesWords(searchTextOf(session), search))
+    .sort((a, b) => (b.lastActivityAt ?? 0) - (a.lastActivityAt ?? 0))
+    .slice(0, MAX_SESSIONS)
+    .map((session) => ({
+      id: `session ${session.id}`,
+      title: sessionName(session),
+      icon: ChartArea,
+      detail: session.agent,
+      run: () => openSession(session.id),
+    }));
+}
+
+export function Palette({ onClose }: { onClose(): void }): ReactNode {
+  const [search, setSearch] = useState('');
+  const route = useRoute();
+  const sessions = useCall('library.sessions', {}).data ?? [];
+  const matching = (entries: Entry[]): Entry[] =>
+    entries.filter(({ title, when }) => (when?.(route) ?? true) && matchesWords(title, search));
+  const step = route.screen === 'session' ? parseStep(search.trim()) : null;
+  const toStep = step === null ? [] : [{ id: 'step', title: `Step ${step}`, run: () => setStep(step) }];
+  const groups = {
+    'Go to': [...toStep, ...matching(usePlaces(route))],
+    Commands: matching(contributions('commands')),
+    Sessions: sessionEntries(sessions, search),
+  };
+  const choose = (entry: Entry): void => {
+    onClose();
+    void runCommand(entry);
+  };
+  return (
+    <Dialog title="Command palette" width={560} bare onClose={onClose}>
+      <Cmdk label="Command palette" shouldFilter={false} loop vimBindings={false}>
+        <Cmdk.Input
+          className="palette-input"
+          placeholder="Type a command, a session or a step number"
+          value={search}
+          onValueChange={setSearch}
+        />
+        <Cmdk.List className="palette-list">
+          <Cmdk.Empty className="muted padded">Nothing matches.</Cmdk.Empty>
+          {Object.entries(groups).map(
+            ([heading, entries]) =>
+              entries.length > 0 && (
+                <Cmdk.Group key={heading} heading={heading}>
+                  {entries.map((entry) => (
+                    <PaletteItem key={entry.id} entry={entry} onSelect={() => choose(entry)} />
+                  ))}
+                </Cmdk.Group>
+              ),
+          )}
+        </Cmdk.List>
+      </Cmdk>
+    </Dialog>
+  );
+}
+
+function PaletteItem({ entry, onSelect }: { entry: Entry; onSelect(): void }): ReactNode {
+  const { id, icon: Icon = ArrowRight, title, detail, keys } = entry;
+  return (
+    <Cmdk.Item className="menu-item" value={id} onSelect={onSelect}>
+      <Icon size={14} className="muted" aria-hidden />
+      <span className="truncate spacer">{title}</span>
+      {detail && <span className="muted small number">{detail}</span>}
+      {keys && <Keys keys={keys} />}
+    </Cmdk.Item>
+  );
+}

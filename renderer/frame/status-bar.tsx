@@ -1,0 +1,78 @@
+import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { JobProgress } from '../../shared/model/job';
+import { refresh, usePush } from '../app/calls';
+import { cancelJob, loadJobs, useJobs } from '../app/jobs';
+import { connection } from '../bridge';
+import { useOpening } from '../open/opening';
+import { Button, formatPercent, Meter, Notice, SafeText, toast, toastError } from '../ui';
+
+const CONNECTION_MESSAGES = {
+  lost: 'The connection to Memscope is lost. Trying again…',
+  refused: 'Memscope was restarted. Open the address that “memscope serve” printed.',
+};
+
+/** Whatever happened while the connection was down was pushed to nobody. */
+function catchUp(): void {
+  if (connection.state() !== 'connected') return;
+  refresh();
+  loadJobs().catch(toastError);
+}
+
+/** Shows only while something runs, or the connection is down. */
+export function StatusBar(): ReactNode {
+  const state = useSyncExternalStore(connection.subscribe, connection.state);
+  const running = useJobs(
+    useShallow((jobs) => Object.values(jobs).filter((job) => job.state === 'running' && !job.background)),
+  );
+  const upload = useOpening((opening) => opening.upload);
+  useEffect(() => connection.subscribe(catchUp), []);
+  usePush('job.updated', ({ background, state: jobState, label, error }) => {
+    if (background && jobState === 'failed') toast(`${label}: ${error?.message}`, { tone: 'danger' });
+  });
+  if (state !== 'connected') {
+    return (
+      <Notice banner tone="danger">
+        {CONNECTION_MESSAGES[state]}
+      </Notice>
+    );
+  }
+  if (running.length === 0 && !upload) return null;
+  return (
+    <section className="status-bar" aria-label="Running work">
+      {upload && <Progress label="Uploading" progress={upload} onCancel={upload.cancel} />}
+      {running.map(({ id, label, progress }) => (
+        <Progress key={id} label={label} progress={progress} onCancel={() => cancelJob(id)} />
+      ))}
+    </section>
+  );
+}
+
+function Progress({
+  label,
+  progress,
+  onCancel,
+}: {
+  label: string;
+  progress: JobProgress;
+  onCancel(): void;
+}): ReactNode {
+  const { done, total, detail } = progress;
+  return (
+    <div className="row status-job">
+      <Meter label={label} value={done} max={total} width={140} />
+      {total ? <span className="number status-share">{formatPercent(Math.min(1, done / total))}</span> : null}
+      <Button small onClick={onCancel}>
+        Cancel
+      </Button>
+      <span className="truncate">
+        <SafeText text={label} max={200} />{' '}
+        {detail && !label.includes(detail) && (
+          <span className="muted">
+            <SafeText text={detail} max={200} />
+          </span>
+        )}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,117 @@
+import { ArrowUp, FileText, Folder, Upload } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { FolderListing } from '../../shared/api/calls/library';
+import { call, useCall } from '../app/calls';
+import {
+  Button,
+  Dialog,
+  EmptyState,
+  formatAgo,
+  formatBytes,
+  IconButton,
+  Input,
+  Loaded,
+  SafeText,
+  Spacer,
+  VirtualList,
+} from '../ui';
+import { importLogs, openFiles } from './opening';
+
+let lastFolder: string | undefined;
+
+/** A browser's own file dialog gives no paths, and cannot see the machine at the far end of a tunnel. */
+export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
+  const [path, setPath] = useState(lastFolder);
+  const [typed, setTyped] = useState<string | null>(null);
+  const query = useCall('library.browse', { path }, { live: false });
+  const listing = query.data;
+  const picker = useRef<HTMLInputElement>(null);
+
+  function enter(folder: string): void {
+    lastFolder = folder;
+    setPath(folder);
+    setTyped(null);
+  }
+  async function submit(target: string): Promise<void> {
+    const isFolder = await call('library.browse', { path: target }).then(
+      (found) => found.entries.every((entry) => entry.path !== target),
+      () => false,
+    );
+    if (isFolder) enter(target);
+    else await importLogs({ paths: [target] }, 'session');
+  }
+  const footer = (
+    <>
+      <Button icon={Upload} onClick={() => picker.current?.click()}>
+        Upload files…
+      </Button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={(event) => void openFiles([...(event.target.files ?? [])])}
+      />
+      <Spacer />
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        variant="primary"
+        disabled={!listing}
+        onClick={() => listing && void importLogs({ paths: [listing.path] }, 'library')}
+      >
+        Open this whole folder
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Open logs" width={680} onClose={onClose} footer={footer}>
+      <form
+        className="row browse-path"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (typed?.trim()) void submit(typed.trim());
+        }}
+      >
+        <Input
+          className="spacer mono"
+          aria-label="Path of a file or folder"
+          value={typed ?? listing?.path ?? path ?? ''}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <IconButton
+          icon={ArrowUp}
+          label="Parent folder"
+          disabled={!listing?.parent}
+          onClick={() => listing?.parent && enter(listing.parent)}
+        />
+      </form>
+      <div className="browse-entries">
+        <Loaded query={query}>
+          {(found) => <Entries key={found.path} listing={found} onEnter={enter} />}
+        </Loaded>
+      </div>
+    </Dialog>
+  );
+}
+
+function Entries({ listing, onEnter }: { listing: FolderListing; onEnter(folder: string): void }): ReactNode {
+  if (listing.entries.length === 0) return <EmptyState title="This folder is empty" />;
+  return (
+    <VirtualList label="Files and folders" rows={listing.entries} rowHeight={28}>
+      {({ name, path, isFolder, bytes, modifiedAt }) => (
+        <button
+          type="button"
+          className="browse-entry"
+          onClick={() => (isFolder ? onEnter(path) : void importLogs({ paths: [path] }, 'session'))}
+        >
+          {isFolder ? <Folder size={14} aria-hidden /> : <FileText size={14} className="muted" aria-hidden />}
+          <span className="truncate">
+            <SafeText text={name} />
+          </span>
+          <span className="muted small number">{isFolder ? '' : formatBytes(bytes)}</span>
+          <span className="muted small number">{formatAgo(modifiedAt)}</span>
+        </button>
+      )}
+    </VirtualList>
+  );
+}
