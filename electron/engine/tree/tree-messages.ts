@@ -1,6 +1,8 @@
 import { type BlockKind, blockText } from '../../../shared/model/content';
+import { TREE_FORMATS, type TreeKindEvent } from '../../../shared/model/imported-tree';
 import type { Step } from '../../../shared/model/step';
 import type { TreeMessage } from '../../../shared/model/tree';
+import type { SessionReader } from '../../store/session-reader';
 
 const TREE_KINDS: Record<BlockKind, string | null> = {
   prompt: 'user',
@@ -20,4 +22,18 @@ export function treeMessages({ step, time, blocks }: Step): TreeMessage[] {
     const text = blockText(block);
     return kind === null || text === '' ? [] : [{ kind, text, time, step }];
   });
+}
+
+/** A whole session in file order. An imported tree store keeps its own kinds, and its empty messages. */
+export function* sessionMessages(reader: SessionReader): Generator<TreeMessage> {
+  if (!TREE_FORMATS.includes(reader.session.format)) {
+    for (const step of reader.steps()) yield* treeMessages(step);
+    return;
+  }
+  const kinds = new Map(reader.events<TreeKindEvent>(['tree-kind']).map(({ step, kind }) => [step, kind]));
+  for (const { step, time, blocks } of reader.steps()) {
+    const [block] = blocks;
+    const kind = kinds.get(step) ?? (block && TREE_KINDS[block.kind]) ?? 'note';
+    yield { kind, text: block ? blockText(block) : '', time, step };
+  }
 }

@@ -1,4 +1,71 @@
 import type { replayCalls } from '../../../shared/api/calls/replay';
-import type { HandlersFor } from '../context';
+import { MemscopeError } from '../../../shared/model/errors';
+import type { Job } from '../../../shared/model/job';
+import { invariantsOf, type ReplaySpec, type Run } from '../../../shared/model/replay';
+import { readChecks } from '../../replay/board';
+import { commandFor } from '../../replay/command-line';
+import { modelFor } from '../../replay/inputs';
+import { Runs } from '../../replay/runs';
+import { requireSession } from '../../store/sessions';
+import type { Store } from '../../store/store';
+import type { HandlersFor, HostContext, Service } from '../context';
+import replayJob from '../jobs/replay.job';
 
-export const replayHandlers: HandlersFor<typeof replayCalls> = {};
+/** The runs that this host is recording. `ended` resolves once the run's last state is saved. */
+function recordings(): Service & { byRun: Map<string, { job: Job; ended: Promise<void> }> } {
+  return { byRun: new Map(), close() {} };
+}
+
+function describe(spec: ReplaySpec, store: Store): Pick<Run, 'title' | 'command'> {
+  if (spec.source.type === 'synthetic')
+    return { title: `Synthetic log, seed ${spec.seed}`, command: commandFor(spec, null) };
+  const { session } = requireSession(store, spec.source.id);
+  return { title: session.title ?? session.id, command: commandFor(spec, null) };
+}
+
+async function stop(id: string, { store, jobs, service }: HostContext): Promise<void> {
+  const recording = service(recordings).byRun.get(id);
+  if (recording) {
+    jobs.cancel(recording.job.id);
+    await recording.ended;
+  } else if (new Runs(store.folder).isRecordedElsewhere(id)) {
+    throw new MemscopeError('conflict', 'Another Memscope process is recording this replay: stop it there.');
+  }
+}
+
+export const replayHandlers: HandlersFor<typeof replayCalls> = {
+  'replay.list': (_, { store }) => new Runs(store.folder).list(),
+  'replay.run': ({ id }, { store }) => new Runs(store.folder).get(id),
+
+  'replay.checks': ({ id, step }, { store }) => {
+    const runs = new Runs(store.folder);
+    return readChecks(runs.folderOf(id), invariantsOf(runs.get(id).spec.policy), step);
+  },
+
+  'replay.start': ({ spec }, { store, machine, jobs, service }) => {
+    // A missing model is refused before there is a run to clean up.
+    modelFor(spec, store, machine);
+    const runs = new Runs(store.folder);
+    const run = runs.create({ spec, ...describe(spec, store) });
+    const job = jobs.start(replayJob, { id: run.id }, { label: `Replaying ${run.title}` });
+    const { byRun } = service(recordings);
+    const ended = jobs
+      .settled(job)
+      .then(({ error }) => {
+        if (runs.find(run.id)?.state === 'running')
+          runs.update(run.id, { state: error ? 'failed' : 'cancelled', error });
+      })
+      // On a full disk even this cannot be saved; the job's own failure has told the user.
+      .catch(() => {})
+      .finally(() => byRun.delete(run.id));
+    byRun.set(run.id, { job, ended });
+    return run;
+  },
+
+  'replay.stop': ({ id }, context) => stop(id, context),
+
+  'replay.delete': async ({ id }, context) => {
+    await stop(id, context);
+    new Runs(context.store.folder).delete(id);
+  },
+};

@@ -1,3 +1,4 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
 import schema from '../migrations/001/20-tree.sql?raw';
 import { type Database, openSqlite, type Statement } from '../sqlite';
 import type { TreeDatabase } from './rows';
@@ -12,6 +13,8 @@ export class TreeFile implements TreeDatabase {
   }
 
   static open(path: string): TreeFile {
+    // Logs hold secrets. SQLite gives its side files the permissions of the main one.
+    if (path !== ':memory:' && !existsSync(path)) closeSync(openSync(path, 'wx', 0o600));
     const db = openSqlite(path);
     db.pragma('page_size = 16384');
     db.pragma('journal_mode = WAL');

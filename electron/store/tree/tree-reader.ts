@@ -30,16 +30,6 @@ interface AppendRow {
   built: number;
 }
 
-/** The range of both views' sizes over a run of appends. */
-export interface SizeBucket {
-  fromId: number;
-  toId: number;
-  chatMin: number;
-  chatMax: number;
-  compactionMin: number;
-  compactionMax: number;
-}
-
 /** Reads one tree as it is, or as it was after any append. */
 export class TreeReader {
   readonly settings: TreeSettings;
@@ -82,14 +72,13 @@ export class TreeReader {
       .get(this.base + id);
   }
 
-  /** Messages `from` to just before `to`, with the text as its stored UTF-8 bytes. */
-  messageBytes(from: number, to: number): { id: number; kind: string; bytes: Buffer }[] {
+  /** A message with its text as the stored UTF-8 bytes. */
+  messageBytes(id: number): { kind: string; bytes: Buffer } | undefined {
     return this.db
-      .statement<{ id: number; kind: string; bytes: Buffer }>(
-        `SELECT id - @base AS id, kind, CAST(text AS BLOB) AS bytes FROM tree_messages
-         WHERE tree_messages.id >= @base + @from AND tree_messages.id < @base + @to ORDER BY tree_messages.id`,
+      .statement<{ kind: string; bytes: Buffer }>(
+        'SELECT kind, CAST(text AS BLOB) AS bytes FROM tree_messages WHERE id = ?',
       )
-      .all({ base: this.base, from, to });
+      .get(this.base + id);
   }
 
   appendRecord(id: number): AppendRecord | undefined {
@@ -169,16 +158,29 @@ export class TreeReader {
     return row ? row.id - base : null;
   }
 
-  /** Both ids are included. */
-  sizeRange(fromId: number, toId: number): SizeBucket {
-    const range = this.db
-      .statement<SizeBucket>(
+  /** The range of both views' sizes over a run of appends. Both ids are included. */
+  sizeRange(fromId: number, toId: number): Record<ViewName, { min: number; max: number }> {
+    const row = this.db
+      .statement(
         `SELECT min(chat_size) AS chatMin, max(chat_size) AS chatMax,
            min(compaction_size) AS compactionMin, max(compaction_size) AS compactionMax
          FROM tree_appends WHERE id BETWEEN ? AND ?`,
       )
-      .get(this.base + fromId, this.base + toId) as SizeBucket;
-    return { ...range, fromId, toId };
+      .get(this.base + fromId, this.base + toId) as Record<`${ViewName}${'Min' | 'Max'}`, number>;
+    return {
+      chat: { min: row.chatMin, max: row.chatMax },
+      compaction: { min: row.compactionMin, max: row.compactionMax },
+    };
+  }
+
+  /** Every message's text, in order. Run no other query until it ends. */
+  *messageTexts(): Generator<{ id: number; text: string }> {
+    const rows = this.db
+      .statement<{ id: number; text: string }>(
+        'SELECT id, text FROM tree_messages WHERE id >= ? AND id < ? ORDER BY id',
+      )
+      .iterate(this.base, this.base + TREE_SPAN);
+    for (const { id, text } of rows) yield { id: id - this.base, text };
   }
 
   protected viewBase(view: ViewName): number {

@@ -1,3 +1,20 @@
-export const replayCalls = {};
+import { z } from 'zod';
+import { type Run, replaySpecSchema } from '../../model/replay';
+import { declareCall, stepNumber } from '../define';
+
+/** Names a folder, so it can hold nothing that leads out of one. */
+export const runId = z.string().regex(/^[a-z0-9-]{1,64}$/, 'This is not the id of a replay.');
+
+export const replayCalls = {
+  /** Newest first. */
+  'replay.list': declareCall('read', {}).returns<Run[]>(),
+  'replay.run': declareCall('read', { id: runId }).returns<Run>(),
+  /** For each invariant, how many checks had been made by the end of a step. */
+  'replay.checks': declareCall('read', { id: runId, step: stepNumber }).returns<Record<string, number>>(),
+  /** The run goes at full speed and is recorded; a page plays the recording, also while it grows. */
+  'replay.start': declareCall('write', { spec: replaySpecSchema }).returns<Run>(),
+  'replay.stop': declareCall('write', { id: runId }).returns<void>(),
+  'replay.delete': declareCall('write', { id: runId }).returns<void>(),
+};
 
 export type ReplayPushes = Record<never, never>;

@@ -1,0 +1,43 @@
+import type { SummaryNode } from '../../shared/api/calls/tree';
+import { isRange, toEntries, windowItems } from '../../shared/model/window';
+import type { SessionReader } from '../store/session-reader';
+import { phraseTest } from '../support/phrase';
+
+const PREVIEW_LENGTH = 240;
+
+/** A session's compactions as a tree: each is over the messages and summaries that it put out of the window. */
+export function summaryLineage(reader: SessionReader, phrase: string): SummaryNode[] {
+  const nodes = new Map<number, SummaryNode>();
+  const compactions = reader.compactions();
+  const compactionSteps = new Set(compactions.map(({ step }) => step));
+  for (const { step, kind, summaryState } of compactions) {
+    // Pruning replaces no message by a summary.
+    if (kind === 'micro') continue;
+    const { before, after } = reader.compactionWindows(step);
+    const kept = new Set(Array.from(windowItems(after), (item) => item.step));
+    const left = [...new Set(Array.from(windowItems(before), (item) => item.step))]
+      .filter((one) => !kept.has(one))
+      .sort((a, b) => a - b);
+    const children = left.flatMap((one) => nodes.get(one) ?? []);
+    const messages = toEntries(
+      left.filter((one) => !compactionSteps.has(one)).map((one) => ({ step: one })),
+    ).filter(isRange);
+    const spans = [...messages, ...children.map((child) => child.span)];
+    const text = reader.summaryText(step);
+    nodes.set(step, {
+      step,
+      kind,
+      summaryState,
+      preview: (text ?? '').slice(0, PREVIEW_LENGTH).replace(/\s+/g, ' ').toWellFormed(),
+      level: children.reduce((level, child) => Math.max(level, child.level), 0) + 1,
+      span: {
+        from: spans.reduce((from, span) => Math.min(from, span.from), step),
+        to: spans.reduce((to, span) => Math.max(to, span.to), spans.length > 0 ? 0 : step),
+      },
+      summaries: children.map((child) => child.step),
+      messages,
+      hasPhrase: phrase && text !== null ? phraseTest(phrase)(text) : null,
+    });
+  }
+  return [...nodes.values()];
+}

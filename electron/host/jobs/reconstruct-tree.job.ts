@@ -1,0 +1,13 @@
+import { reconstructTree } from '../../engine/tree/reconstruct';
+import { SessionReader } from '../../store/session-reader';
+import type { JobDefinition } from '../context';
+
+const reconstructTreeJob: JobDefinition<{ id: string }, void> = {
+  kind: 'reconstruct-tree',
+  async run({ id }, { store, signal, report }) {
+    const reader = new SessionReader(store, id);
+    await reconstructTree(reader, signal, (done) => report({ done, total: reader.session.steps }));
+  },
+};
+
+export default reconstructTreeJob;

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { treeStoreImporter } from '../../tree-store/importer';
+import { isOptChatStore, readOptChatStore } from './read-store';
+
+export default treeStoreImporter({
+  format: 'optchat',
+  agent: 'OptChat',
+  claims: isOptChatStore,
+  readStore: readOptChatStore,
+  usualPaths: ({ home, env }) => [
+    join(env.OPTCHAT_HOME || join(home, '.optchat'), 'profiles'),
+    join(home, '.local', 'share', 'optchat'),
+  ],
+});

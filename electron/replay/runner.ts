@@ -1,0 +1,87 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import {
+  invariantsOf,
+  type ReplayPolicy,
+  type ReplayTotals,
+  type Violation,
+} from '../../shared/model/replay';
+import { seededRandom } from '../support/random';
+import { Board } from './board';
+import type { ReplayLog, Simulation, SimulationContext } from './simulation';
+import { TreeSimulation } from './tree/tree-simulation';
+
+const SIMULATIONS: Record<ReplayPolicy, new (context: SimulationContext) => Simulation> = {
+  tree: TreeSimulation,
+};
+
+const MESSAGES_PER_COMMIT = 1000;
+const CHAOS_RESTART_CHANCE = 1 / 400;
+/** Keeps the restarts' random numbers apart from the log's. */
+const RESTART_STREAM = 0x5eed;
+
+export interface ReplayProgress extends ReplayTotals {
+  steps: number;
+}
+
+export interface ReplayOutcome extends ReplayProgress {
+  violations: Violation[];
+  checks: Record<string, number>;
+  view: string;
+}
+
+export interface ReplayOptions extends Omit<SimulationContext, 'board'> {
+  log: ReplayLog;
+  /** Called after each commit: that many steps can now be read from the run's folder. */
+  onProgress?(progress: ReplayProgress): void;
+}
+
+/** Feeds a log to a policy, and stops at the first step that violates an invariant. */
+export async function runReplay({ log, onProgress, ...context }: ReplayOptions): Promise<ReplayOutcome> {
+  const { spec, folder, signal } = context;
+  const board = new Board(invariantsOf(spec.policy));
+  const simulation = new SIMULATIONS[spec.policy]({ ...context, board });
+  const random = seededRandom(spec.seed ^ RESTART_STREAM);
+  // A real model is slow and costs money, so each message that it worked on is kept at once.
+  const messagesPerCommit = context.model ? 1 : MESSAGES_PER_COMMIT;
+  const restartSteps: number[] = [];
+  let steps = 0;
+
+  const restart = (): void => {
+    simulation.restart();
+    restartSteps.push(Math.max(0, steps - 1));
+  };
+  const commit = (): ReplayProgress => {
+    simulation.commit();
+    board.save(folder);
+    const progress = { steps, restartSteps, ...simulation.totals() };
+    onProgress?.(progress);
+    return progress;
+  };
+
+  try {
+    for (const message of log.messages()) {
+      board.moveTo(steps++);
+      await simulation.append(message);
+      if (board.violated) break;
+      if (steps === Math.ceil(log.count / 2) || (spec.chaos && random.chance(CHAOS_RESTART_CHANCE)))
+        restart();
+      if (board.violated) break;
+      if (steps % messagesPerCommit !== 0) continue;
+      commit();
+      await yieldToEvents();
+      signal.throwIfAborted();
+    }
+    if (!board.violated) {
+      await simulation.drain();
+      restart();
+      simulation.checkAll();
+    }
+    const violations = board.violations.map((violation) => ({
+      ...violation,
+      line: log.lineOf(violation.step),
+    }));
+    return { ...commit(), violations, checks: board.totals(), view: simulation.render() };
+  } finally {
+    simulation.close();
+  }
+}

@@ -1,0 +1,178 @@
+import type { InvariantOf } from '../../../shared/model/replay';
+import type { TreeSettings, ViewName } from '../../../shared/model/tree';
+import type { TreeReader } from '../../store/tree/tree-reader';
+import type { Board } from '../board';
+
+// Nothing here comes from the core: sizes, names, the mark and the rendering are worked out afresh,
+// so that a mistake there cannot hide by being made twice.
+const MARK = '(not summarized yet: zoom it)';
+const FRAME_BYTES = '<chat>\n</chat>'.length;
+/** Room for a message's kind before its text. */
+const KIND_BYTES = 16;
+
+interface Line {
+  readonly level: number;
+  readonly index: number;
+  readonly text: string | null;
+}
+
+export interface ObservedView {
+  readonly lines: readonly Line[];
+  readonly open: boolean;
+  textOf(line: Line): string;
+  render(): string;
+}
+
+export type TreeBoard = Board<InvariantOf<'tree'>>;
+export type Evidence = Pick<TreeReader, 'node' | 'message'>;
+
+const label = ({ level, index }: Line): string => `${index * 2 ** level}+${2 ** level}`;
+const row = (line: Line, text: string): string => `${label(line)}|${text.replace(/\r\n?|\n/g, ' ')}`;
+
+/** Judges one view, from its own record of what the view held at the last check. */
+export class ViewChecker {
+  private readonly name: ViewName;
+  private readonly settings: TreeSettings;
+  private readonly board: TreeBoard;
+  private lines: Line[] = [];
+  private texts: (string | null)[] = [];
+  private pendingPlaces: number[] = [];
+  private size: number;
+  private batchIsOpen = false;
+
+  constructor(name: ViewName, settings: TreeSettings, board: TreeBoard) {
+    this.name = name;
+    this.settings = settings;
+    this.board = board;
+    this.size = settings.measure === 'rendered' ? FRAME_BYTES : 0;
+  }
+
+  /** Returns whether earlier lines changed, which only a batch may cause. */
+  afterAppend(view: ObservedView, store: Evidence, id: number, batchIsForced: boolean): boolean {
+    const { name, board } = this;
+    const [high, low] = [this.settings[`${name}High`], this.settings[`${name}Low`]];
+    this.followBuilds(view, store);
+    this.size += this.sizeOf({ level: 0, index: id, text: null }, MARK);
+    const mayMerge = this.batchIsOpen || batchIsForced || this.size > high;
+    const changed = this.firstChangedLine(view);
+    const early =
+      changed && !mayMerge ? `Line ${label(changed)} of the ${name} view changed without a batch.` : null;
+    board.check('stable-prefix', early);
+
+    const newest = view.lines[this.lines.length];
+    if (
+      !changed &&
+      view.lines.length === this.lines.length + 1 &&
+      newest?.level === 0 &&
+      newest.index === id
+    ) {
+      board.check('tiling', null);
+      this.checkLine(newest, view.textOf(newest), undefined, store);
+      this.remember(newest, false);
+    } else this.checkWhole(view, store, id + 1);
+
+    board.check('within-high', this.excess(view, store, high, 'high'));
+    if (changed && mayMerge) board.check('batch-to-low', this.excess(view, store, low, 'low'));
+    this.batchIsOpen = mayMerge && this.size > low;
+    return changed !== undefined;
+  }
+
+  /** Compares a full render with the stored tree, and starts its record of the view afresh. */
+  checkWhole(view: ObservedView, store: Evidence, count: number): void {
+    const rows = view.render().split(/\r|\n/);
+    this.board.check('tiling', this.tilingFault(view, rows, count));
+    [this.lines, this.texts, this.pendingPlaces] = [[], [], []];
+    this.size = this.settings.measure === 'rendered' ? FRAME_BYTES : 0;
+    for (const [place, line] of view.lines.entries()) {
+      const stored = store.node(line)?.text;
+      const expected = stored ?? MARK;
+      const rendered = rows[place + 1] ?? '';
+      this.checkLine(line, rendered === row(line, expected) ? expected : rendered, stored, store);
+      this.remember(line, stored !== undefined);
+      this.size += this.sizeOf(line, expected);
+    }
+  }
+
+  private remember(line: Line, isBuilt: boolean): void {
+    if (!isBuilt) this.pendingPlaces.push(this.lines.length);
+    this.lines.push(line);
+    this.texts.push(line.text);
+  }
+
+  private followBuilds(view: ObservedView, store: Evidence): void {
+    this.pendingPlaces = this.pendingPlaces.filter((place) => {
+      const line = this.lines[place] as Line;
+      if (line.text === null) return true;
+      const stored = store.node(line)?.text;
+      this.checkLine(line, view.textOf(line), stored, store);
+      this.texts[place] = line.text;
+      this.size += this.sizeOf(line, stored ?? MARK) - this.sizeOf(line, MARK);
+      return false;
+    });
+  }
+
+  private firstChangedLine({ lines: now }: ObservedView): Line | undefined {
+    const { lines, texts } = this;
+    for (let place = 0; place < lines.length; place++) {
+      const line = lines[place] as Line;
+      if (now[place] !== line || line.text !== texts[place]) return line;
+    }
+    return undefined;
+  }
+
+  private checkLine(line: Line, shown: string, stored: string | undefined, store: Evidence): void {
+    const invariant =
+      stored === undefined || (shown.endsWith(MARK) && shown !== stored)
+        ? 'pending-only-leaves'
+        : 'only-summaries';
+    const fault = this.lineFault(line, shown, stored, store);
+    this.board.check(invariant, fault && `Line ${label(line)} of the ${this.name} view ${fault}.`);
+  }
+
+  private lineFault(line: Line, shown: string, stored: string | undefined, store: Evidence): string | null {
+    if (stored === undefined) {
+      if (line.level > 0) return 'is unbuilt, and is not a leaf';
+      return shown === MARK ? null : `is unbuilt, but shows ${JSON.stringify(shown.slice(0, 60))}`;
+    }
+    if (shown !== stored) return `is not its node's text, but ${JSON.stringify(shown.slice(0, 60))}`;
+    const { nodeBytes } = this.settings;
+    if (line.level > 0 || Buffer.byteLength(shown) <= nodeBytes - KIND_BYTES) return null;
+    const { kind = '', text = '' } = store.message(line.index) ?? {};
+    const bytes = Buffer.byteLength(`${kind}: ${text}`);
+    const isItself = shown === text || shown === `${kind}: ${text}`;
+    return isItself && bytes > nodeBytes ? `shows a message of ${bytes} bytes as itself` : null;
+  }
+
+  private tilingFault({ lines }: ObservedView, rows: string[], count: number): string | null {
+    let covered = 0;
+    for (const line of lines) {
+      if (line.index * 2 ** line.level !== covered) {
+        return `Line ${label(line)} of the ${this.name} view should start at message ${covered}.`;
+      }
+      covered += 2 ** line.level;
+    }
+    if (covered !== count) return `The ${this.name} view covers ${covered} of ${count} messages.`;
+    if (rows.length === lines.length + 2 && rows[0] === '<chat>' && rows.at(-1) === '</chat>') return null;
+    return `The ${this.name} view has ${lines.length} lines, but does not render to those between two tags.`;
+  }
+
+  /** A view may be over a mark only while its batch is open and has run out of pairs. */
+  private excess(view: ObservedView, store: Evidence, limit: number, mark: string): string | null {
+    if (this.size <= limit) return null;
+    const over = `The ${this.name} view's size is ${this.size}, above its ${mark} mark of ${limit}`;
+    if (!view.open) return `${over}, and no batch is open.`;
+    const left = view.lines.find(
+      ({ level, index }, place) =>
+        index % 2 === 0 &&
+        view.lines[place + 1]?.level === level &&
+        store.node({ level: level + 1, index: index / 2 }),
+    );
+    return left ? `${over}, although ${label(left)} and its sibling can merge.` : null;
+  }
+
+  private sizeOf(line: Line, text: string): number {
+    const { measure } = this.settings;
+    if (measure === 'lines') return 1;
+    return Buffer.byteLength(measure === 'text' ? text : `${row(line, text)}\n`);
+  }
+}

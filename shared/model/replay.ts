@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { type Failure, MemscopeError } from './errors';
+import { treeSettingsSchema, wholeNumber } from './tree';
+
+/** For each policy that can be replayed: its invariants, and when each holds. */
+export const INVARIANTS = {
+  tree: {
+    'within-high': 'Each view is at most its high mark, or its batch is open and no pair can merge.',
+    'batch-to-low':
+      'A view that merged is at or below its low mark, or its batch is open and no pair can merge.',
+    tiling: 'Each view covers the log exactly, and renders to its lines plus two.',
+    'only-summaries': "A built line is its node's text. A message over the node size never shows as itself.",
+    'pending-only-leaves': 'Only unbuilt leaves are pending, and they show the mark alone.',
+    'stable-prefix': "Without a batch, none of a view's earlier built lines changes.",
+    'restart-identical': 'Closing and reopening the store gives both views back byte for byte.',
+    'nothing-lost': 'The log holds every message appended, unchanged.',
+  },
+} as const;
+
+export type ReplayPolicy = keyof typeof INVARIANTS;
+export type InvariantOf<Policy extends ReplayPolicy> = keyof (typeof INVARIANTS)[Policy] & string;
+export const REPLAY_POLICIES = Object.keys(INVARIANTS) as ReplayPolicy[];
+export const REPLAY_SUMMARIZERS = ['stub', 'offline', 'model'] as const;
+
+export function invariantsOf(policy: ReplayPolicy): string[] {
+  return Object.keys(INVARIANTS[policy]);
+}
+
+/** The weight of each sort of synthetic message. `dump` is a very long `echo`. */
+export const DEFAULT_MIX = { user: 5, reply: 5, note: 2, work: 1, tool: 43, echo: 43, dump: 1 };
+export type Mix = typeof DEFAULT_MIX;
+export const MIX_SORTS = Object.keys(DEFAULT_MIX) as (keyof Mix)[];
+
+const weightError = 'A share of the mix must be a number that is not negative.';
+const mixSchema = z
+  .partialRecord(z.enum(MIX_SORTS), z.number({ error: weightError }).min(0, { error: weightError }), {
+    error: `The mix can name ${MIX_SORTS.join(', ')}.`,
+  })
+  .transform((given): Mix => ({ ...DEFAULT_MIX, ...given }))
+  .refine((mix) => Object.values(mix).some((weight) => weight > 0), 'The mix needs a share above zero.');
+
+const oneOf = <const Value extends string>(
+  what: string,
+  values: readonly Value[],
+): z.ZodEnum<{ [Key in Value]: Key }> =>
+  z.enum(values, { error: `${what} must be one of: ${values.join(', ')}.` });
+
+export const replaySpecSchema = z
+  .object({
+    policy: oneOf('The policy', REPLAY_POLICIES).default('tree'),
+    source: z.discriminatedUnion('type', [
+      z.object({
+        type: z.literal('synthetic'),
+        messages: wholeNumber('The number of messages', 0, 5_000_000).default(5000),
+        mix: mixSchema.prefault({}),
+      }),
+      z.object({ type: z.literal('session'), id: z.string().min(1, 'Choose a session to replay.') }),
+    ]),
+    seed: wholeNumber('The seed', 0, 2 ** 32 - 1).default(1),
+    summarizer: oneOf('The summarizer', REPLAY_SUMMARIZERS).default('stub'),
+    chaos: z.boolean().default(false),
+    /** The invariant whose defect to plant. */
+    defect: z.string().nullable().default(null),
+    tree: treeSettingsSchema.prefault({}),
+  })
+  .superRefine(({ policy, defect, chaos, summarizer }, context) => {
+    if (defect !== null && !invariantsOf(policy).includes(defect)) {
+      const message = `There is no invariant "${defect}" to break. Choose from: ${invariantsOf(policy).join(', ')}.`;
+      context.addIssue({ code: 'custom', message });
+    }
+    if (chaos && summarizer === 'model') {
+      context.addIssue({
+        code: 'custom',
+        message: 'Chaos runs on a simulated clock, so it cannot use a real model.',
+      });
+    }
+  });
+
+export type ReplaySpec = z.output<typeof replaySpecSchema>;
+
+export function parseReplaySpec(input: unknown): ReplaySpec {
+  const parsed = replaySpecSchema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  throw new MemscopeError(
+    'bad-input',
+    [...new Set(parsed.error.issues.map((issue) => issue.message))].join(' '),
+  );
+}
+
+export interface Violation {
+  invariant: string;
+  /** The id of the message after whose append it was found. */
+  step: number;
+  /** That message's line in its log, if it has one. */
+  line: number | null;
+  message: string;
+}
+
+export interface ReplayTotals {
+  nodes: number;
+  batches: number;
+  summarizerCalls: number;
+  /** The steps after which the store was closed and reopened. */
+  restartSteps: number[];
+}
+
+/** `interrupted`: its process ended without a word. What it had committed can still be viewed. */
+export type RunState = 'running' | 'passed' | 'violated' | 'cancelled' | 'interrupted' | 'failed';
+
+export interface Run extends ReplayTotals {
+  id: string;
+  title: string;
+  spec: ReplaySpec;
+  /** The command line that makes the same run. */
+  command: string;
+  state: RunState;
+  startedAt: number;
+  elapsedMs: number;
+  /** How many steps are recorded so far, of `totalSteps`. */
+  steps: number;
+  totalSteps: number | null;
+  violations: Violation[];
+  error: Failure | null;
+}
