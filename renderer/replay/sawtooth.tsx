@@ -1,0 +1,87 @@
+import type { MouseEvent, ReactNode } from 'react';
+import { GUTTER, ticksOf } from '../tree/draw-icicle';
+import { type Draw, formatCompact, formatCount, useCanvas } from '../ui';
+
+export interface SawtoothProps {
+  label: string;
+  /** The steps across the chart, `to` excluded. */
+  range: { from: number; to: number };
+  buckets: readonly { fromStep: number; toStep: number; min: number; max: number }[];
+  high: number;
+  low: number;
+  step: number;
+  restartSteps: readonly number[];
+  violationStep: number | undefined;
+  withAxis?: boolean;
+  seek(step: number): void;
+}
+
+const MARGIN = 8;
+const AXIS = 16;
+
+const painter =
+  ({ range, buckets, high, low, step, restartSteps, violationStep, withAxis }: SawtoothProps): Draw =>
+  (context, { width, height, palette }) => {
+    const floor = height - (withAxis ? AXIS : 2);
+    const peak = buckets.reduce((most, bucket) => Math.max(most, bucket.max), high) * 1.1 || 1;
+    const x = (at: number): number =>
+      GUTTER + ((at - range.from) / (range.to - range.from)) * (width - GUTTER - MARGIN);
+    const y = (size: number): number => Math.round(floor - (size / peak) * floor);
+    for (const { fromStep, toStep, min, max } of buckets) {
+      if (toStep < range.from || fromStep >= range.to) continue;
+      const left = Math.round(x(Math.max(fromStep, range.from)));
+      const wide = Math.round(x(Math.min(toStep + 1, range.to))) - left;
+      const isPast = fromStep <= step;
+      context.fillStyle = isPast ? palette.accent : palette['text-muted'];
+      context.globalAlpha = isPast ? 0.16 : 0.05;
+      context.fillRect(left, y(max), wide, floor - y(max));
+      context.globalAlpha = isPast ? 0.85 : 0.2;
+      context.fillRect(left, y(max) - 1, wide, y(min) - y(max) + 2);
+    }
+    context.globalAlpha = 1;
+    context.textBaseline = 'middle';
+    context.fillStyle = palette['text-muted'];
+    if (withAxis)
+      for (const tick of ticksOf(range, width / 110))
+        context.fillText(formatCount(tick), x(tick), floor + AXIS / 2 + 1);
+    context.textAlign = 'right';
+    context.strokeStyle = palette['text-muted'];
+    context.setLineDash([3, 3]);
+    context.beginPath();
+    for (const mark of y(low) - y(high) > 10 ? [high, low] : [high])
+      context.fillText(formatCompact(mark), GUTTER - 6, y(mark));
+    for (const mark of [high, low]) {
+      context.moveTo(GUTTER, y(mark) + 0.5);
+      context.lineTo(width - MARGIN, y(mark) + 0.5);
+    }
+    context.stroke();
+    const line = (at: number | undefined, color: string, tall: number, wide: number): void => {
+      if (at === undefined || at < range.from || at >= range.to) return;
+      context.fillStyle = color;
+      context.fillRect(Math.round(x(at + 0.5) - wide / 2), floor - tall, wide, tall);
+    };
+    for (const restart of restartSteps) line(restart, palette.warning, 7, 3);
+    line(step, palette.text, floor, 1);
+    line(violationStep, palette.danger, floor, 2);
+  };
+
+/** A size over time against its high and low marks. What lies ahead of the cursor is faint. */
+export function Sawtooth(props: SawtoothProps): ReactNode {
+  const { label, range, seek } = props;
+  const { ref, width } = useCanvas(painter(props));
+  function seekTo({ buttons, nativeEvent }: MouseEvent): void {
+    const share = (nativeEvent.offsetX - GUTTER) / (width - GUTTER - MARGIN);
+    if (buttons === 1 && share >= 0 && share < 1)
+      seek(Math.floor(range.from + share * (range.to - range.from)));
+  }
+  return (
+    <canvas
+      ref={ref}
+      className="sawtooth"
+      role="img"
+      aria-label={label}
+      onPointerDown={seekTo}
+      onPointerMove={seekTo}
+    />
+  );
+}

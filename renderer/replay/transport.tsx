@@ -1,0 +1,110 @@
+import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '../../shared/model/replay';
+import { useHotkeys } from '../app/hotkeys';
+import { parseStep } from '../app/route';
+import { formatCount, IconButton, Input, Select, Toolbar, toast, toastError } from '../ui';
+import { type Playback, SPEEDS } from './playback';
+import { POLICY_PARTS } from './policies';
+
+function StepBox({ step, seek }: Playback): ReactNode {
+  const [draft, setDraft] = useState<string | null>(null);
+  function commit(): void {
+    const target = parseStep(draft?.replace(/[,\s]/g, ''));
+    if (target !== null) seek(target);
+    setDraft(null);
+  }
+  return (
+    <Input
+      className="replay-step number"
+      aria-label="Step"
+      inputMode="numeric"
+      value={draft ?? step}
+      onFocus={(event) => event.target.select()}
+      onChange={(event) => setDraft(event.target.value)}
+      onBlur={commit}
+      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+    />
+  );
+}
+
+export function Transport({ run, playback }: { run: Run; playback: Playback }): ReactNode {
+  const { step, lastStep, playing, speed, setSpeed, toggle, seek } = playback;
+  const violation = run.violations[0];
+
+  function toBatch(side: 'before' | 'after'): void {
+    POLICY_PARTS[run.spec.policy].batchesAround(run, step).then((around) => {
+      const target =
+        around[side] ?? (side === 'after' && violation && violation.step > step ? violation.step : null);
+      if (target === null) toast(`There is no batch ${side} this step.`);
+      else seek(target);
+    }, toastError);
+  }
+  const toViolation = (): void => violation && seek(violation.step);
+  const shiftSpeed = (by: number): void => setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
+
+  useHotkeys('Replay', [
+    { keys: 'Space', label: 'Play or pause', run: toggle },
+    { keys: ['ArrowLeft', ','], label: 'Step back', run: () => seek(step - 1) },
+    { keys: ['ArrowRight', '.'], label: 'Step forward', run: () => seek(step + 1) },
+    { keys: '[', label: 'Previous batch', run: () => toBatch('before') },
+    { keys: ']', label: 'Next batch', run: () => toBatch('after') },
+    { keys: 'v', label: 'Go to the violation', run: toViolation },
+    { keys: 'Home', label: 'First step', run: () => seek(0) },
+    { keys: 'End', label: 'Last step', run: () => seek(lastStep) },
+    { keys: '-', label: 'Slower', run: () => shiftSpeed(-1) },
+    { keys: ['+', '='], label: 'Faster', run: () => shiftSpeed(1) },
+  ]);
+
+  return (
+    <Toolbar role="toolbar" aria-label="Playback">
+      <span className="replay-buttons">
+        <IconButton icon={SkipBack} label="Previous batch" keys="[" onClick={() => toBatch('before')} />
+        <IconButton icon={StepBack} label="Step back" keys="ArrowLeft" onClick={() => seek(step - 1)} />
+        <IconButton
+          variant="primary"
+          icon={playing ? Pause : Play}
+          label={playing ? 'Pause' : 'Play'}
+          keys="Space"
+          onClick={toggle}
+        />
+        <IconButton
+          icon={StepForward}
+          label="Step forward"
+          keys="ArrowRight"
+          onClick={() => seek(step + 1)}
+        />
+        <IconButton icon={SkipForward} label="Next batch" keys="]" onClick={() => toBatch('after')} />
+        <IconButton
+          icon={TriangleAlert}
+          label="Go to the violation"
+          keys="v"
+          disabled={!violation}
+          onClick={toViolation}
+        />
+      </span>
+      <Select
+        className="replay-speed"
+        aria-label="Speed"
+        value={speed}
+        onChange={(event) => setSpeed(Number(event.target.value))}
+      >
+        {SPEEDS.map((one) => (
+          <option key={one} value={one}>
+            {Number.isFinite(one) ? `${formatCount(one)} a second` : 'Full speed'}
+          </option>
+        ))}
+      </Select>
+      <input
+        className="replay-scrubber"
+        type="range"
+        aria-label="Position"
+        max={run.state !== 'running' ? lastStep : Math.max(0, (run.totalSteps ?? 1) - 1)}
+        value={step}
+        onChange={(event) => seek(event.target.valueAsNumber)}
+      />
+      <StepBox {...playback} />
+      <span className="muted number">of {formatCount(lastStep)}</span>
+    </Toolbar>
+  );
+}

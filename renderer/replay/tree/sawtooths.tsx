@@ -1,0 +1,58 @@
+import { type ReactNode, useState } from 'react';
+import { VIEW_NAMES } from '../../../shared/model/tree';
+import { useCall } from '../../app/calls';
+import { Swatch } from '../../tree/icicle';
+import { formatCount, Segmented, Spacer } from '../../ui';
+import type { StageProps } from '../policies';
+import { Sawtooth } from '../sawtooth';
+
+const SPANS = [
+  { value: '200', label: '200' },
+  { value: '1000', label: '1,000' },
+  { value: '10000', label: '10,000' },
+  { value: 'Infinity', label: 'All steps' },
+];
+const TITLES = { chat: 'Chat view', compaction: 'Compaction view' };
+const UNITS = { text: 'bytes of text', rendered: 'rendered bytes', lines: 'lines' };
+
+/** Both views' sizes over the page of steps that holds the cursor. */
+export function Sawtooths({ run, step, seek }: StageProps): ReactNode {
+  const total = run.totalSteps ?? run.steps;
+  const [chosen, setChosen] = useState(total > 10_000 ? '10000' : '1000');
+  const span = Math.min(Number(chosen), total);
+  const from = Math.min(step - (step % span), total - span);
+  const toStep = Math.min(from + span, run.steps) - 1;
+  const maxBuckets = Math.ceil((1024 * (toStep - from + 1)) / span);
+  const buckets =
+    useCall('tree.sizes', { run: run.id, fromStep: from, toStep, maxBuckets }, { live: false }).data ?? [];
+  const { tree } = run.spec;
+  return VIEW_NAMES.map((view) => {
+    const [high, low] = [tree[`${view}High`], tree[`${view}Low`]];
+    const marks = `${UNITS[tree.measure]}, high ${formatCount(high)}, low ${formatCount(low)}`;
+    return (
+      <div key={view} className="replay-chart">
+        <div className="row replay-chart-title">
+          <h2>{TITLES[view]}</h2>
+          <span className="muted small truncate">{marks}</span>
+          <Spacer />
+          {view === 'chat' ? (
+            <Segmented label="Steps across the charts" value={chosen} options={SPANS} onChange={setChosen} />
+          ) : (
+            <span className="muted small">
+              <Swatch color="warning" /> restart
+            </span>
+          )}
+        </div>
+        <Sawtooth
+          label={`${TITLES[view]} in ${marks}`}
+          range={{ from, to: from + span }}
+          buckets={buckets.map((bucket) => ({ ...bucket, ...bucket[view] }))}
+          {...{ high, low, step, seek }}
+          restartSteps={run.restartSteps}
+          violationStep={run.violations[0]?.step}
+          withAxis={view === 'compaction'}
+        />
+      </div>
+    );
+  });
+}
