@@ -36,7 +36,7 @@ interface Row {
 }
 
 const SELECT_SESSIONS = `SELECT s.key, s.id, s.source, s.revision, s.summary, f.path,
-  (s.source IS NULL OR f.stamp IS NOT NULL) AS complete FROM sessions s LEFT JOIN sources f ON f.key = s.source`;
+  coalesce(f.complete, 1) AS complete FROM sessions s LEFT JOIN sources f ON f.key = s.source`;
 
 /** Returns the session's key, by which other tables refer to it. */
 export function createSession(
@@ -102,17 +102,41 @@ export function listSessions(store: Store): Session[] {
   );
 }
 
+export function sessionsOfSource(store: Store, source: number): { key: number; id: string; nativeId: string }[] {
+  return store
+    .statement<{ key: number; id: string; nativeId: string }>('SELECT key, id, native_id AS nativeId FROM sessions WHERE source = ? ORDER BY key')
+    .all(source);
+}
+
+/** The ids of imported sessions whose logs all give `nativeId`. */
+export function namesakes(store: Store, nativeId: string): string[] {
+  return store.statement<string>('SELECT id FROM sessions WHERE native_id = ? AND source IS NOT NULL ORDER BY key').pluck().all(nativeId);
+}
+
+/** Puts one session in the place of another, under the other's id. */
+export function replaceSession(store: Store, id: string, replacementId: string): void {
+  store.write(() => {
+    const { revision } = requireSession(store, id).session;
+    deleteSessionAlone(store, id);
+    store.statement('UPDATE sessions SET id = ?, revision = revision + ? WHERE id = ?').run(id, revision, replacementId);
+  });
+}
+
+/** Also deletes our copy of its log, once none of that log's sessions is left. */
+export function deleteSessionAlone(store: Store, id: string): void {
+  const { key, source } = requireSession(store, id);
+  store.statement('DELETE FROM sessions WHERE key = ?').run(key);
+  if (source !== null && sessionsOfSource(store, source).length === 0) deleteSource(store, source);
+}
+
 export function childSessions(store: Store, id: string): Session[] {
   return selectSessions(store, 'WHERE s.parent_id = ? ORDER BY s.key', id);
 }
 
-/** Deletes a session with its subagents, and our copy of a log once none of its sessions is left. */
+/** Deletes a session with its subagents. */
 export function deleteSession(store: Store, id: string): void {
   store.write(() => {
-    const { key, source } = requireSession(store, id);
-    store.statement('DELETE FROM sessions WHERE key = ?').run(key);
-    if (source !== null && !store.statement('SELECT 1 FROM sessions WHERE source = ?').get(source))
-      deleteSource(store, source);
+    deleteSessionAlone(store, id);
     for (const child of childSessions(store, id)) {
       const belongsToIt = child.relation === 'subagent' || child.relation === 'summarizer';
       if (belongsToIt && findSession(store, child.id)) deleteSession(store, child.id);

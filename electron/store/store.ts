@@ -90,7 +90,7 @@ function connect(folder: string, name: string): Database {
     db = openSqlite(file, { timeout: BUSY_TIMEOUT_MS });
     refuseIfNewer(db);
     if (schemaVersion(db) === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
-    useWriteAheadLog(db);
+    switchToWriteAheadLog(db);
     db.pragma('synchronous = NORMAL');
     db.pragma('foreign_keys = ON');
     db.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
@@ -123,7 +123,7 @@ function createPrivately(folder: string, file: string): void {
 }
 
 /** Switching the journal ignores the busy timeout, so two processes creating one store must retry. */
-function useWriteAheadLog(db: Database): void {
+function switchToWriteAheadLog(db: Database): void {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {

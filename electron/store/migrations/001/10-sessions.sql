@@ -6,13 +6,20 @@ CREATE TABLE sources (
   -- Of the first bytes: finds the source again when its file has moved.
   head_hash TEXT NOT NULL,
   size INTEGER NOT NULL DEFAULT 0,
-  -- The file's size and modification time when it was last read to its end.
-  stamp TEXT,
+  complete INTEGER NOT NULL DEFAULT 0,
   -- JSON: all that an import needs in order to go on from `size`.
   progress TEXT NOT NULL
 ) STRICT;
-CREATE INDEX sources_by_path ON sources (path);
 CREATE INDEX sources_by_head ON sources (head_hash);
+
+-- The files that a source was read from: a log can be copied, moved or compressed.
+CREATE TABLE source_files (
+  path TEXT PRIMARY KEY,
+  source INTEGER NOT NULL REFERENCES sources (key) ON DELETE CASCADE,
+  -- The file's size and modification time when it was last read to its end.
+  stamp TEXT
+) STRICT;
+CREATE INDEX source_files_by_source ON source_files (source);
 
 -- Only large payloads have a checksum, and only they are shared.
 CREATE TABLE blobs (

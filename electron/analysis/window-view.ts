@@ -1,0 +1,100 @@
+import type { BlockSummary, WindowChange, WindowDiff, WindowView } from '../../shared/api/calls/session';
+import type { ContextSize } from '../../shared/model/timeline';
+import { isRange, mergeEntries, type WindowEntry } from '../../shared/model/window';
+import type { SessionReader } from '../store/session-reader';
+import { asObject, parseJson } from '../support/json';
+import { oneLine } from '../support/text';
+import { blocksOfEntry, recordedSizeAt, type WindowBlock, windowBlocks, windowSteps } from './window';
+
+const LARGEST_SHOWN = 12;
+const CHANGES_SHOWN = 200;
+const LABEL_LENGTH = 140;
+/** Arguments that say best what a call is about, in that order. */
+const TELLING_ARGUMENTS = ['file_path', 'filePath', 'command', 'cmd', 'pattern', 'query', 'path', 'url', 'description'];
+
+export function viewWindow(reader: SessionReader, step: number): WindowView {
+  const entries: WindowEntry[] = [];
+  const blocks: WindowBlock[] = [];
+  for (const [sent, entry] of windowSteps(reader, reader.window(step))) {
+    entries.push(isRange(entry) ? { from: sent.step, to: sent.step } : entry);
+    blocks.push(...blocksOfEntry(sent, entry));
+  }
+  const summarize = summarizer(blocks, reader.sizeAt(step).scale);
+  return {
+    step,
+    line: reader.lazyStep(step).line,
+    entries: mergeEntries(entries),
+    size: contextSize(reader, step),
+    recorded: recordedSizeAt(reader, step),
+    largest: largest(blocks, LARGEST_SHOWN).map(summarize),
+  };
+}
+
+export function diffWindows(reader: SessionReader, fromStep: number, toStep: number): WindowDiff {
+  const before = [...windowBlocks(reader, reader.window(fromStep))];
+  const after = [...windowBlocks(reader, reader.window(toStep))];
+  const keyOf = ({ step, block, pruned }: WindowBlock): string => (pruned ? `${step}` : `${step}:${block}`);
+  const keysBefore = new Set(before.map(keyOf));
+  const keysAfter = new Set(after.map(keyOf));
+  const gone = before.filter((block) => !keysAfter.has(keyOf(block)));
+  const isStubbed = ({ step }: WindowBlock): boolean => keysAfter.has(`${step}`);
+  const prunedSteps = new Set(gone.filter(isStubbed).map(({ step }) => step));
+  const added = after.filter((block) => !keysBefore.has(keyOf(block)) && !prunedSteps.has(block.step));
+  const unchanged = after.filter((block) => keysBefore.has(keyOf(block)));
+  const scaleBefore = reader.sizeAt(fromStep).scale;
+  const scaleAfter = reader.sizeAt(toStep).scale;
+  return {
+    from: { step: fromStep, size: contextSize(reader, fromStep) },
+    to: { step: toStep, size: contextSize(reader, toStep) },
+    added: change(added, after, scaleAfter),
+    removed: change(gone.filter((block) => !isStubbed(block)), before, scaleBefore),
+    pruned: change(gone.filter(isStubbed), before, scaleBefore),
+    unchanged: { count: unchanged.length, tokens: totalTokens(unchanged, scaleAfter) },
+  };
+}
+
+/** Names blocks of one window; it is needed whole to find the call that a result answers. */
+export function summarizer(window: WindowBlock[], scale: number): (block: WindowBlock) => BlockSummary {
+  const calls = new Map(window.filter(({ kind, callId }) => kind === 'tool-call' && callId).map((call) => [call.callId, call]));
+  return (block) => {
+    const named = (block.kind === 'tool-result' && calls.get(block.callId)) || block;
+    const text = named.kind === 'tool-call' ? tellingArgument(named.readText()) : named.readText();
+    return {
+      step: block.step,
+      block: block.block,
+      line: block.line,
+      kind: block.kind,
+      tool: named.tool ?? null,
+      label: oneLine(text, LABEL_LENGTH) || (block.unreadable ? '(not readable in the log)' : '(empty)'),
+      tokens: Math.round(block.tokens * scale),
+    };
+  };
+}
+
+function tellingArgument(json: string): string {
+  const given = asObject(parseJson(json));
+  const value = TELLING_ARGUMENTS.map((name) => given[name]).find((each) => typeof each === 'string' || Array.isArray(each));
+  return Array.isArray(value) ? value.filter((part) => typeof part === 'string').join(' ') : ((value as string | undefined) ?? json);
+}
+
+function contextSize(reader: SessionReader, step: number): ContextSize {
+  const { byKind, unlogged, total } = reader.sizeAt(step);
+  return { byKind, unlogged, total };
+}
+
+function change(blocks: WindowBlock[], window: WindowBlock[], scale: number): WindowChange {
+  const shown = new Set(largest(blocks, CHANGES_SHOWN));
+  return {
+    count: blocks.length,
+    tokens: totalTokens(blocks, scale),
+    blocks: blocks.filter((block) => shown.has(block)).map(summarizer(window, scale)),
+  };
+}
+
+function largest(blocks: WindowBlock[], count: number): WindowBlock[] {
+  return blocks.toSorted((a, b) => b.tokens - a.tokens).slice(0, count);
+}
+
+function totalTokens(blocks: WindowBlock[], scale: number): number {
+  return Math.round(scale * blocks.reduce((sum, { tokens }) => sum + tokens, 0));
+}

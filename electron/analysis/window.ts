@@ -1,0 +1,55 @@
+import type { Block, BlockInfo } from '../../shared/model/content';
+import { isRange, type WindowEntry } from '../../shared/model/window';
+import type { LazyStep, SessionReader } from '../store/session-reader';
+import { estimateTokens } from '../support/tokens';
+
+/** One block as the model had it. Tokens are uncalibrated. */
+export interface WindowBlock extends BlockInfo {
+  step: number;
+  block: number;
+  /** A stub stands in for the step's content. */
+  pruned: boolean;
+  readText(): string;
+}
+
+export type WindowMessage = Block & Pick<WindowBlock, 'step' | 'block' | 'pruned'>;
+
+/** The steps that a window names, in order, each with the entry that names it. */
+export function* windowSteps(reader: SessionReader, entries: WindowEntry[]): Generator<[LazyStep, WindowEntry]> {
+  for (const entry of entries) {
+    for (const step of isRange(entry) ? reader.stepInfos(entry.from, entry.to) : [reader.lazyStep(entry.step)]) {
+      if (step.sent) yield [step, entry];
+    }
+  }
+}
+
+export function blocksOfEntry(step: LazyStep, entry: WindowEntry): WindowBlock[] {
+  if ('stub' in entry) {
+    const { stub } = entry;
+    const { kind = 'tool-result', tool, callId } = step.blocks[0] ?? {};
+    const size = { tokens: estimateTokens(stub), length: stub.length };
+    return [{ kind, tool, callId, ...size, line: step.line, step: step.step, block: 0, pruned: true, readText: () => stub }];
+  }
+  const blocks = step.blocks.map((info, block) => ({ ...info, step: step.step, block, pruned: false, readText: () => step.textOf(block) }));
+  return 'block' in entry ? blocks.slice(entry.block, entry.block + 1) : blocks;
+}
+
+/** The blocks of a window, with each text read only on demand. */
+export function* windowBlocks(reader: SessionReader, entries: WindowEntry[]): Generator<WindowBlock> {
+  for (const [step, entry] of windowSteps(reader, entries)) yield* blocksOfEntry(step, entry);
+}
+
+/** The window after `step`, with whole texts and calibrated tokens. */
+export function* windowMessages(reader: SessionReader, step: number): Generator<WindowMessage> {
+  const { scale } = reader.sizeAt(step);
+  for (const { readText, ...block } of windowBlocks(reader, reader.window(step))) {
+    yield { ...block, text: readText(), tokens: Math.round(block.tokens * scale) };
+  }
+}
+
+/** The latest call at or before `step` since the window was last cut. */
+export function recordedSizeAt(reader: SessionReader, step: number): { tokens: number; step: number } | null {
+  const { anchor } = reader.sizeAt(step);
+  const epochStart = reader.epochAt(step)?.firstStep ?? 0;
+  return anchor && anchor.step >= epochStart && anchor.step <= step ? anchor : null;
+}

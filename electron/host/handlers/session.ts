@@ -1,0 +1,54 @@
+import type { StepPreview, sessionCalls } from '../../../shared/api/calls/session';
+import { diffWindows, viewWindow } from '../../analysis/window-view';
+import { type LazyStep, SessionReader } from '../../store/session-reader';
+import { childSessions, findSession } from '../../store/sessions';
+import { sourceWarnings } from '../../store/sources';
+import { textStart } from '../../support/text';
+import type { HandlersFor, HostContext } from '../context';
+
+const PROSE_PREVIEW_LENGTH = 4000;
+const TOOL_PREVIEW_LENGTH = 1500;
+const RAW_RECORD_BYTES = 100_000;
+
+/** A handler that sees one state of one session, whatever an import commits meanwhile. */
+export function reading<Input extends { id: string }, Output>(
+  read: (reader: SessionReader, input: Input) => Output,
+): (input: Input, context: HostContext) => Output {
+  return (input, { store }) => store.read(() => read(new SessionReader(store, input.id), input));
+}
+
+export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
+  'session.overview': reading((reader) => {
+    const { store, session, source } = reader;
+    return {
+      session,
+      compactions: reader.compactions(),
+      turns: reader.turns(),
+      parent: (session.parentId && findSession(store, session.parentId)?.session) || null,
+      children: childSessions(store, session.id),
+      warnings: source === null ? [] : sourceWarnings(store, source),
+    };
+  }),
+  'session.timeline': reading((reader, { fromStep, toStep, maxBuckets }) => reader.timeline(fromStep, toStep, maxBuckets)),
+  'session.stepsAtTimes': reading((reader, { times }) => times.map((time) => reader.stepAtTime(time))),
+  'session.steps': reading((reader, { fromStep, count }) =>
+    Array.from(reader.stepInfos(fromStep, fromStep + count - 1), (step) => preview(step, reader.session.scale)),
+  ),
+  'session.window': reading((reader, { step }) => viewWindow(reader, step)),
+  'session.windowDiff': reading((reader, { fromStep, toStep }) => diffWindows(reader, fromStep, toStep)),
+  'session.text': reading((reader, { step, block, offset, length }) => {
+    const text = reader.lazyStep(step).textOf(block);
+    return { text: textStart(text.slice(offset), length), length: text.length };
+  }),
+  'session.raw': reading((reader, { step }) =>
+    reader.rawRecords(step, RAW_RECORD_BYTES).map(({ line, bytes, start }) => ({ line, bytes, text: start.toString(), truncated: start.length < bytes })),
+  ),
+};
+
+function preview({ textOf, ...step }: LazyStep, scale: number): StepPreview {
+  const blocks = step.blocks.map((block, index) => {
+    const length = block.kind.startsWith('tool-') ? TOOL_PREVIEW_LENGTH : PROSE_PREVIEW_LENGTH;
+    return { ...block, tokens: Math.round(block.tokens * scale), text: textStart(textOf(index), length) };
+  });
+  return { ...step, blocks };
+}

@@ -1,0 +1,29 @@
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, resolve } from 'node:path';
+import type { ImportResult } from '../../../shared/api/calls/library';
+import { MemscopeError } from '../../../shared/model/errors';
+import { importPaths } from '../../importers/import-paths';
+import type { JobDefinition } from '../context';
+
+const importJob: JobDefinition<{ paths: string[]; uploadFolder?: string }, ImportResult> = {
+  kind: 'import',
+  async run({ paths, uploadFolder }, { store, signal, report }) {
+    if (uploadFolder !== undefined && !isUploadFolder(uploadFolder)) {
+      throw new MemscopeError('refused', `${uploadFolder} is not a folder of uploads.`);
+    }
+    try {
+      return await importPaths(store, paths, { signal, report, uploadFolder });
+    } finally {
+      if (uploadFolder) rmSync(uploadFolder, { recursive: true, force: true });
+    }
+  },
+};
+
+/** The folder is about to be removed, so it has to be one that the server made. */
+function isUploadFolder(folder: string): boolean {
+  const path = resolve(folder);
+  return dirname(path) === resolve(tmpdir()) && basename(path).startsWith('memscope-upload-');
+}
+
+export default importJob;

@@ -1,0 +1,173 @@
+import { statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { MemscopeError } from '../../../shared/model/errors';
+import type { ImportWarning, SessionOrigin } from '../../../shared/model/session';
+import { requireSession, sessionsOfSource } from '../../store/sessions';
+import { deleteSource } from '../../store/source-bytes';
+import { linkFile, type Source, sourceOfFile, sourceSize, sourcesWithHead, sourceWarnings } from '../../store/sources';
+import type { Store } from '../../store/store';
+import type { Extractor, Importer } from '../importer';
+import type { Batch } from '../reading/batch';
+import { lineBatches, parseLines } from '../reading/json-lines';
+import { LogFile } from '../reading/log-file';
+import { importerClaiming, importerOf } from '../registry';
+import { detect, NotALog } from './detect';
+import { Ingest, Overtaken, type Progress } from './ingest';
+import { hashOf, headHash, isWhole, matchSource } from './match-source';
+import { reconcile } from './reconcile';
+
+const EXTRACTED_BATCH_LENGTH = 1024 * 1024;
+
+export interface FileOptions {
+  signal?: AbortSignal;
+  origin?: SessionOrigin;
+  /** The name to store for a file that is only a temporary copy. */
+  shownPath?: string;
+  /** After each commit: how much of the file is read, and the sessions that can be opened. */
+  onCommit?(fileBytesRead: number, sessionIds: string[]): void;
+}
+
+export interface FileImport {
+  sessionIds: string[];
+  warnings: ImportWarning[];
+  newBytes: number;
+  companions(): string[];
+}
+
+/** Imports one log, or what is new in it. Whatever was committed before a throw stays, and is resumed. */
+export async function importFile(store: Store, path: string, options: FileOptions = {}): Promise<FileImport> {
+  for (;;) {
+    try {
+      return await new FileImporter(store, path, options).run();
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+  }
+}
+
+class FileImporter {
+  private readonly name: string;
+  private stamp: string | null = null;
+  private ruledOut: number[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly path: string,
+    private readonly options: FileOptions,
+  ) {
+    this.name = options.shownPath ?? path;
+  }
+
+  async run(): Promise<FileImport> {
+    const stats = statSync(this.path);
+    this.stamp = `${stats.size}:${stats.mtimeMs}`;
+    const known = sourceOfFile<Progress>(this.store, this.name);
+    if (known?.stamp === this.stamp && isWhole(this.store, known)) return this.result(known, 0);
+    const claimant = importerClaiming(this.path);
+    if (claimant?.extractor) return this.extract(claimant, claimant.extractor, known);
+    if (!stats.isFile()) throw new NotALog(this.name, 'is not an ordinary file');
+    const log = await LogFile.open(this.path, stats.size, this.name);
+    try {
+      return await this.readLog(log, known);
+    } finally {
+      await log.close();
+    }
+  }
+
+  private async readLog(log: LogFile, known: Source<Progress> | null): Promise<FileImport> {
+    const { store, name } = this;
+    const hash = await headHash(log);
+    const alike = sourcesWithHead<Progress>(store, hash);
+    this.ruledOut = alike.map(({ key }) => key);
+    for (const source of known ? [known, ...alike.filter(({ key }) => key !== known.key)] : alike) {
+      const importer = importerOf(source.format);
+      const match = importer && log.fileBytes > 0 ? await matchSource(store, source, log, source === known && source.path === name) : 'differs';
+      if (match === 'continues' && importer) return this.readLines(Ingest.resume(store, importer, source, name), log);
+      if (match === 'is-within') {
+        linkFile(store, name, source.key, this.stamp);
+        return this.result(source, 0);
+      }
+    }
+    const { importer, head, document } = await detect(log);
+    const ingest = this.start(importer, hash, document ? 'document' : 'lines', head);
+    if (!document) return this.readLines(ingest, log);
+    return this.finish(ingest, document, 0);
+  }
+
+  private start(importer: Importer, hash: string, layout: Progress['layout'], head: unknown[]): Ingest {
+    const origin = this.options.origin ?? 'imported';
+    return Ingest.start(this.store, importer, { path: this.name, headHash: hash, layout, head, origin, ruledOut: this.ruledOut });
+  }
+
+  private async readLines(ingest: Ingest, log: LogFile): Promise<FileImport> {
+    const { size: from, progress } = ingest.source;
+    for await (const batch of lineBatches(log, from, progress.line)) {
+      if (batch.last) return this.finish(ingest, batch, from);
+      await this.commit(ingest, batch, log.position);
+    }
+    throw new Error('The lines ended without a last batch.');
+  }
+
+  private async extract(importer: Importer, extractor: Extractor, known: Source<Progress> | null): Promise<FileImport> {
+    // A database in WAL mode, or a folder, changes without its stamp changing.
+    this.stamp = null;
+    const hash = hashOf(this.name);
+    this.ruledOut = sourcesWithHead(this.store, hash).map(({ key }) => key);
+    const goesOn = known?.format === importer.format && known.progress.layout === 'extracted' && isWhole(this.store, known);
+    const ingest = goesOn ? Ingest.resume(this.store, importer, known, this.name) : this.start(importer, hash, 'extracted', []);
+    const { source } = ingest;
+    const from = source.size;
+    const cursorBefore = JSON.stringify(source.progress.cursor);
+    let lines = '';
+    const takeBatch = (): Batch => {
+      const batch = parseLines(Buffer.from(lines), source.size, source.progress.line);
+      lines = '';
+      return batch;
+    };
+    for (const record of extractor.changes(this.path, source.progress.cursor)) {
+      lines += `${JSON.stringify(record)}\n`;
+      if (lines.length >= EXTRACTED_BATCH_LENGTH) await this.commit(ingest, takeBatch(), 0);
+    }
+    const unchanged = goesOn && source.complete && lines === '' && JSON.stringify(source.progress.cursor) === cursorBefore;
+    return unchanged && source.size === from ? this.result(source, 0) : this.finish(ingest, takeBatch(), from);
+  }
+
+  private async commit(ingest: Ingest, batch: Batch, fileBytesRead: number): Promise<void> {
+    this.options.signal?.throwIfAborted();
+    ingest.commit(batch);
+    this.options.onCommit?.(fileBytesRead, this.sessionIds(ingest.source));
+    // Lets a cancel arrive, and other writers take the lock.
+    await setImmediate();
+  }
+
+  private finish(ingest: Ingest, batch: Batch, from: number): FileImport {
+    const { store, name } = this;
+    const { source } = ingest;
+    this.options.signal?.throwIfAborted();
+    ingest.commit(batch, { stamp: this.stamp });
+    const result = this.result(source, source.size - from);
+    if (result.sessionIds.length === 0) {
+      deleteSource(store, source.key);
+      throw new MemscopeError('bad-input', `${name} looks like a log of ${importerOf(source.format)?.agent}, but holds no messages.`);
+    }
+    // What was complete before has been compared with its namesakes already.
+    if (source.complete) return result;
+    const sessionIds = reconcile(store, source.key);
+    if (sourceSize(store, source.key) !== null) return { ...result, sessionIds };
+    linkFile(store, name, requireSession(store, sessionIds[0] as string).source as number, this.stamp);
+    return { ...result, sessionIds, newBytes: 0 };
+  }
+
+  private result(source: Source<Progress>, newBytes: number): FileImport {
+    return {
+      sessionIds: this.sessionIds(source),
+      warnings: sourceWarnings(this.store, source.key),
+      newBytes,
+      companions: () => importerOf(source.format)?.companions?.(this.path, source.progress.state) ?? [],
+    };
+  }
+
+  private sessionIds(source: Source): string[] {
+    return sessionsOfSource(this.store, source.key).map(({ id }) => id);
+  }
+}

@@ -1,0 +1,177 @@
+import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import type { SessionOrigin } from '../../../shared/model/session';
+import type { SessionWriter, SourceRecord } from '../../store/drafts';
+import { errorCode } from '../../store/failures';
+import { SessionRecorder } from '../../store/session-recorder';
+import { createSession, findSession, sessionsOfSource } from '../../store/sessions';
+import { appendSourceBytes } from '../../store/source-bytes';
+import { addWarning, createSource, linkFile, type Source, type SourceWarning, saveSource, sourceSize, sourcesWithHead, withdrawProvisionalWarnings } from '../../store/sources';
+import type { Store } from '../../store/store';
+import type { JsonObject } from '../../support/json';
+import { oneLine } from '../../support/text';
+import type { ImportContext, Importer } from '../importer';
+import type { Batch } from '../reading/batch';
+import { members } from '../reading/json-spans';
+
+const MAX_WARNINGS = 1000;
+const MAX_ID_LENGTH = 200;
+
+/** All that an import needs in order to go on. */
+export interface Progress {
+  layout: 'lines' | 'document' | 'extracted';
+  line: number;
+  state: unknown;
+  /** The extractor's, for that layout. */
+  cursor: JsonObject;
+  unknownTypes: string[];
+  warnings: number;
+  sessions: number;
+}
+
+export interface NewSource {
+  path: string;
+  headHash: string;
+  layout: Progress['layout'];
+  head: unknown[];
+  origin: SessionOrigin;
+  /** The sources with this head that were found not to match. */
+  ruledOut: number[];
+}
+
+/** Another import of the same log got further meanwhile: look at the store again, and go on from there. */
+export class Overtaken extends Error {}
+
+/** Feeds batches through an importer into the store. Each is one transaction, with the place to resume. */
+export class Ingest implements ImportContext<unknown> {
+  private readonly recorders = new Map<string, SessionRecorder>();
+  private readonly touched = new Set<SessionRecorder>();
+  private readonly memberCache = new Map<number, ReturnType<typeof members>>();
+  private batch!: Batch;
+  private line: number | null = null;
+
+  private constructor(
+    private readonly store: Store,
+    private readonly importer: Importer,
+    /** Its key is 0 until the first batch creates it. */
+    readonly source: Source<Progress>,
+    private readonly fresh: NewSource | null,
+  ) {}
+
+  static start(store: Store, importer: Importer, fresh: NewSource): Ingest {
+    const progress: Progress = { layout: fresh.layout, line: 1, state: importer.initialState(), cursor: {}, unknownTypes: [], warnings: 0, sessions: 0 };
+    return new Ingest(store, importer, { key: 0, path: fresh.path, format: importer.format, size: 0, complete: false, progress }, fresh);
+  }
+
+  static resume(store: Store, importer: Importer, source: Source<Progress>, path: string): Ingest {
+    return new Ingest(store, importer, { ...source, path }, null);
+  }
+
+  get state(): unknown {
+    return this.source.progress.state;
+  }
+
+  get head(): unknown[] {
+    return this.fresh?.head ?? [];
+  }
+
+  /** With `stamp`, the batch is the last, and the file counts as read. After a throw, start afresh. */
+  commit(batch: Batch, last?: { stamp: string | null }): void {
+    const { store, source } = this;
+    this.batch = batch;
+    store.write(() => {
+      this.claimSource();
+      withdrawProvisionalWarnings(store, source.key);
+      appendSourceBytes(store, source.key, batch.start, batch.bytes, batch.records);
+      for (const warning of batch.warnings) this.addWarning(warning);
+      for (const record of batch.records) this.read(record);
+      for (const recorder of this.touched) recorder.flush();
+      this.touched.clear();
+      source.size += batch.bytes.length;
+      source.progress.line = batch.nextLine;
+      saveSource(store, { ...source, complete: source.complete || last !== undefined });
+      linkFile(store, source.path, source.key, last?.stamp ?? null);
+    });
+  }
+
+  session(id: string, as: { format: string; agent: string } = this.importer): SessionWriter {
+    let recorder = this.recorders.get(id);
+    if (!recorder) {
+      recorder = new SessionRecorder(this.store, this.sessionKey(oneLine(id, MAX_ID_LENGTH) || 'unnamed', as));
+      this.recorders.set(id, recorder);
+    }
+    this.touched.add(recorder);
+    return recorder;
+  }
+
+  elements(record: SourceRecord, ...path: (string | number)[]): SourceRecord[] {
+    const array = this.part(record, ...path);
+    return array && Array.isArray(array.value) ? [...this.membersOf(array).values()] : [];
+  }
+
+  part(record: SourceRecord, ...path: (string | number)[]): SourceRecord | null {
+    let found: SourceRecord | undefined = record;
+    for (const key of path) found = found && this.membersOf(found).get(key);
+    return found ?? null;
+  }
+
+  warn(message: string, place: { file?: string; line: number | null } = { line: this.line }): void {
+    this.addWarning({ ...place, message });
+  }
+
+  unknownType(type: unknown): void {
+    const name = typeof type === 'string' ? `“${oneLine(type, 80)}”` : '(none)';
+    const { unknownTypes } = this.source.progress;
+    if (unknownTypes.includes(name) || unknownTypes.length >= MAX_WARNINGS) return;
+    unknownTypes.push(name);
+    this.warn(`Skipped records of the unknown type ${name}; this is the first.`);
+  }
+
+  private claimSource(): void {
+    const { store, source, fresh } = this;
+    if (source.key === 0 && fresh) {
+      const known = sourcesWithHead(store, fresh.headHash);
+      if (known.some(({ key }) => !fresh.ruledOut.includes(key))) throw new Overtaken();
+      source.key = createSource(store, source.path, source.format, fresh.headHash, source.progress).key;
+    }
+    const size = sourceSize(store, source.key);
+    if (size === null) throw new MemscopeError('cancelled', `${source.path} was deleted from the store during its import.`);
+    if (size !== source.size) throw new Overtaken();
+  }
+
+  private read(record: SourceRecord): void {
+    this.line = record.line;
+    try {
+      this.importer.read(record, this);
+    } catch (error) {
+      const refusesFile = error instanceof MemscopeError && error.kind === 'bad-input';
+      if (refusesFile || errorCode(error).startsWith('SQLITE')) throw error;
+      this.warn(`Skipped a record that could not be read (${oneLine(messageOf(error), 200)}).`);
+    }
+    if (this.memberCache.size > 0) this.memberCache.clear();
+  }
+
+  private membersOf(record: SourceRecord): ReturnType<typeof members> {
+    const found = this.memberCache.get(record.offset) ?? members(this.batch, record);
+    this.memberCache.set(record.offset, found);
+    return found;
+  }
+
+  private addWarning(warning: SourceWarning): void {
+    const count = warning.provisional ? 0 : ++this.source.progress.warnings;
+    if (count > MAX_WARNINGS + 1) return;
+    const message = count > MAX_WARNINGS ? `There are more problems from here on; only the first ${MAX_WARNINGS} are listed.` : warning.message;
+    addWarning(this.store, this.source.key, { ...warning, message });
+  }
+
+  private sessionKey(nativeId: string, { format, agent }: { format: string; agent: string }): number {
+    const { store, source } = this;
+    const existing = findSession(store, nativeId);
+    if (existing?.source === source.key) return existing.key;
+    const suffixed = (existing || !this.fresh) && sessionsOfSource(store, source.key).find((session) => session.nativeId === nativeId);
+    if (suffixed) return suffixed.key;
+    let id = nativeId;
+    for (let copy = 2; findSession(store, id); copy++) id = `${nativeId}~${copy}`;
+    source.progress.sessions++;
+    return createSession(store, { id, format, agent, origin: this.fresh?.origin ?? 'imported' }, { source: source.key, nativeId });
+  }
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { sessionsOfSource } from '../../store/sessions';
+import { readSourceBytes } from '../../store/source-bytes';
+import type { Source } from '../../store/sources';
+import type { Store } from '../../store/store';
+import { LF } from '../reading/batch';
+import { BrokenArchive, type LogFile } from '../reading/log-file';
+import type { Progress } from './ingest';
+
+const HEAD_BYTES = 4096;
+const SPOT_CHECK_BYTES = 16 * 1024;
+
+/** `continues`: the file starts with all that we stored. `is-within`: we stored all of it, and more. */
+export type Match = 'continues' | 'is-within' | 'differs';
+
+/** Covers only what a growing log never changes: its first line, or the start of a document. */
+export async function headHash(log: LogFile): Promise<string> {
+  const head = await log.read(0, HEAD_BYTES);
+  const lineEnd = head.indexOf(LF);
+  const opensDocument = lineEnd !== -1 && lineEnd < 4;
+  return hashOf(lineEnd === -1 || opensDocument ? head : head.subarray(0, lineEnd));
+}
+
+export function hashOf(content: Buffer | string): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** A source that has lost one of its sessions to a deletion cannot take more records. */
+export function isWhole(store: Store, source: Source<Progress>): boolean {
+  return sessionsOfSource(store, source.key).length === source.progress.sessions;
+}
+
+export async function matchSource(store: Store, source: Source<Progress>, log: LogFile, readFromHere: boolean): Promise<Match> {
+  const isLines = source.progress.layout === 'lines';
+  if (!isWhole(store, source)) return 'differs';
+  // A log that has grown in place is only spot-checked, so that the work follows the new bytes.
+  if (isLines && readFromHere && (log.plainBytes ?? 0) > source.size) {
+    const length = Math.min(SPOT_CHECK_BYTES, source.size);
+    for (const from of [0, source.size - length]) {
+      if (!(await log.read(from, length)).equals(readSourceBytes(store, source.key, from, length))) return 'differs';
+    }
+    return 'continues';
+  }
+  let compared = 0;
+  try {
+    for await (const chunk of log.chunks(0)) {
+      const length = Math.min(chunk.length, source.size - compared);
+      if (!chunk.subarray(0, length).equals(readSourceBytes(store, source.key, compared, length))) return 'differs';
+      compared += length;
+      if (length < chunk.length) return isLines ? 'continues' : 'differs';
+    }
+  } catch (error) {
+    if (!(error instanceof BrokenArchive)) throw error;
+  }
+  if (isLines) return compared === source.size ? 'continues' : 'is-within';
+  return compared === source.size ? 'is-within' : 'differs';
+}

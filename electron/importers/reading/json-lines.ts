@@ -1,0 +1,84 @@
+import { isUtf8 } from 'node:buffer';
+import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import { type Batch, LF } from './batch';
+import { inMebibytes, MAX_LINE_BYTES } from './limits';
+import { BrokenArchive, type LogFile } from './log-file';
+
+/** Reads JSON Lines from `start`, which lies on line `firstLine`. */
+export async function* lineBatches(log: LogFile, start: number, firstLine: number): AsyncGenerator<Batch> {
+  let next = { start, line: firstLine };
+  let partial: Buffer[] = [];
+  let partialBytes = 0;
+  let broken: BrokenArchive | undefined;
+  try {
+    for await (const chunk of log.chunks(start)) {
+      const end = chunk.lastIndexOf(LF) + 1;
+      if (partialBytes + (end > 0 ? chunk.indexOf(LF) : chunk.length) > MAX_LINE_BYTES) {
+        throw new MemscopeError('bad-input', `${log.path}, line ${next.line}: the line is over the limit of ${inMebibytes(MAX_LINE_BYTES)}.`);
+      }
+      if (end > 0) {
+        const batch = parseLines(Buffer.concat([...partial, chunk.subarray(0, end)]), next.start, next.line);
+        next = { start: next.start + batch.bytes.length, line: batch.nextLine };
+        partial = [];
+        partialBytes = 0;
+        yield batch;
+      }
+      partial.push(chunk.subarray(end));
+      partialBytes += chunk.length - end;
+    }
+  } catch (error) {
+    if (!(error instanceof BrokenArchive)) throw error;
+    broken = error;
+  }
+  yield { ...lastLine(Buffer.concat(partial), next.start, next.line, broken), last: true };
+}
+
+/** A line with no line end counts if it parses. If not, its writer may be half-way, so it waits. */
+function lastLine(bytes: Buffer, start: number, line: number, broken: BrokenArchive | undefined): Batch {
+  const batch = parseLines(bytes, start, line);
+  if (batch.records.length === 1 && !broken) return batch;
+  const torn = batch.warnings.length > 0 && 'Skipped the last line, which is cut short or still being written.';
+  const message = broken ? `Stopped reading here: ${broken.message}.` : torn;
+  const warnings = message ? [{ line, message, provisional: true }] : [];
+  return { start, bytes: Buffer.alloc(0), nextLine: line, records: [], warnings };
+}
+
+export function parseLines(bytes: Buffer, start: number, firstLine: number): Batch {
+  const batch: Batch = { start, bytes, nextLine: firstLine, records: [], warnings: [] };
+  const allUtf8 = isUtf8(bytes);
+  for (let from = 0; from < bytes.length; ) {
+    const lineEnd = bytes.indexOf(LF, from);
+    const to = lineEnd === -1 ? bytes.length : lineEnd;
+    // Files joined end to end keep each one's byte-order mark.
+    if (bytes[from] === 0xef && bytes[from + 1] === 0xbb && bytes[from + 2] === 0xbf) from += 3;
+    if (parseLine(batch, from, to) && !allUtf8 && !isUtf8(bytes.subarray(from, to))) {
+      batch.warnings.push({ line: batch.nextLine, message: 'Bytes that are not UTF-8 read as “\ufffd”.' });
+    }
+    if (lineEnd !== -1) batch.nextLine++;
+    from = to + 1;
+  }
+  return batch;
+}
+
+function parseLine(batch: Batch, from: number, to: number): boolean {
+  const text = batch.bytes.toString('utf8', from, to);
+  const line = batch.nextLine;
+  if (text.charCodeAt(0) !== 0x7b && text.trim() === '') return false;
+  try {
+    const value: unknown = JSON.parse(text);
+    if (typeof value === 'object' && value !== null) {
+      batch.records.push({ value, line, offset: batch.start + from, length: to - from });
+      return true;
+    }
+    batch.warnings.push({ line, message: 'Skipped a line that holds a bare JSON value and not a record.' });
+  } catch (error) {
+    batch.warnings.push({ line, message: `Skipped a line that is not valid JSON (${jsonFault(error)}).` });
+  }
+  return false;
+}
+
+/** The parser's reason, without the log text that it quotes or the position that differs by Node version. */
+export function jsonFault(error: unknown): string {
+  const reason = messageOf(error).split(/, (?:\.\.\.)?"| in JSON at | at position /)[0] as string;
+  return reason.startsWith('"') ? 'unexpected text' : reason.charAt(0).toLowerCase() + reason.slice(1);
+}

@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { blockText } from '../../shared/model/content';
+import { windowMessages } from '../analysis/window';
+import { importPaths } from '../importers/import-paths';
+import { SessionReader } from '../store/session-reader';
+import { Store } from '../store/store';
+
+const SAMPLES = fileURLToPath(new URL('../../../shared/samples', import.meta.url));
+
+/** Real logs lie beside the checkout, not in it: `describe.skipIf(!hasSamples)`. */
+export const hasSamples = existsSync(SAMPLES);
+
+export function samplePath(name: string) {
+  return join(SAMPLES, name);
+}
+
+/** Removed when the test ends. */
+export function tempFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'memscope-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Closed and removed when the test ends. */
+export function tempStore() {
+  const store = Store.temporary();
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export function tempFile(content: string | Buffer, name = 'log.jsonl', folder = tempFolder()) {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export function jsonLines(records: unknown[]) {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+/** `reader` and `session` are those of the file's own session. */
+export async function importPath(path: string, store = tempStore()) {
+  const result = await importPaths(store, [path]);
+  const reader = new SessionReader(store, result.sessionIds[0]);
+  return { ...result, store, path, reader, session: reader.session };
+}
+
+export function importText(content: string | Buffer, store = tempStore()) {
+  return importPath(tempFile(content), store);
+}
+
+export function importRecords(records: unknown[], store = tempStore()) {
+  return importText(jsonLines(records), store);
+}
+
+export function importSample(name: string, store = tempStore()) {
+  return importPath(samplePath(name), store);
+}
+
+/** The window after a step (by default the last) as `kind: text` lines. */
+export function windowLines(reader: SessionReader, step = reader.session.steps - 1) {
+  return Array.from(windowMessages(reader, step), (block) => `${block.kind}: ${blockText(block)}`);
+}
