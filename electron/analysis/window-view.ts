@@ -10,7 +10,17 @@ const LARGEST_SHOWN = 12;
 const CHANGES_SHOWN = 200;
 const LABEL_LENGTH = 140;
 /** Arguments that say best what a call is about, in that order. */
-const TELLING_ARGUMENTS = ['file_path', 'filePath', 'command', 'cmd', 'pattern', 'query', 'path', 'url', 'description'];
+const TELLING_ARGUMENTS = [
+  'file_path',
+  'filePath',
+  'command',
+  'cmd',
+  'pattern',
+  'query',
+  'path',
+  'url',
+  'description',
+];
 
 export function viewWindow(reader: SessionReader, step: number): WindowView {
   const entries: WindowEntry[] = [];
@@ -47,7 +57,11 @@ export function diffWindows(reader: SessionReader, fromStep: number, toStep: num
     from: { step: fromStep, size: contextSize(reader, fromStep) },
     to: { step: toStep, size: contextSize(reader, toStep) },
     added: change(added, after, scaleAfter),
-    removed: change(gone.filter((block) => !isStubbed(block)), before, scaleBefore),
+    removed: change(
+      gone.filter((block) => !isStubbed(block)),
+      before,
+      scaleBefore,
+    ),
     pruned: change(gone.filter(isStubbed), before, scaleBefore),
     unchanged: { count: unchanged.length, tokens: totalTokens(unchanged, scaleAfter) },
   };
@@ -55,7 +69,9 @@ export function diffWindows(reader: SessionReader, fromStep: number, toStep: num
 
 /** Names blocks of one window; it is needed whole to find the call that a result answers. */
 export function summarizer(window: WindowBlock[], scale: number): (block: WindowBlock) => BlockSummary {
-  const calls = new Map(window.filter(({ kind, callId }) => kind === 'tool-call' && callId).map((call) => [call.callId, call]));
+  const calls = new Map(
+    window.filter(({ kind, callId }) => kind === 'tool-call' && callId).map((call) => [call.callId, call]),
+  );
   return (block) => {
     const named = (block.kind === 'tool-result' && calls.get(block.callId)) || block;
     const text = named.kind === 'tool-call' ? tellingArgument(named.readText()) : named.readText();
@@ -73,8 +89,12 @@ export function summarizer(window: WindowBlock[], scale: number): (block: Window
 
 function tellingArgument(json: string): string {
   const given = asObject(parseJson(json));
-  const value = TELLING_ARGUMENTS.map((name) => given[name]).find((each) => typeof each === 'string' || Array.isArray(each));
-  return Array.isArray(value) ? value.filter((part) => typeof part === 'string').join(' ') : ((value as string | undefined) ?? json);
+  const value = TELLING_ARGUMENTS.map((name) => given[name]).find(
+    (each) => typeof each === 'string' || Array.isArray(each),
+  );
+  return Array.isArray(value)
+    ? value.filter((part) => typeof part === 'string').join(' ')
+    : ((value as string | undefined) ?? json);
 }
 
 function contextSize(reader: SessionReader, step: number): ContextSize {

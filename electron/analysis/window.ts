@@ -15,9 +15,14 @@ export interface WindowBlock extends BlockInfo {
 export type WindowMessage = Block & Pick<WindowBlock, 'step' | 'block' | 'pruned'>;
 
 /** The steps that a window names, in order, each with the entry that names it. */
-export function* windowSteps(reader: SessionReader, entries: WindowEntry[]): Generator<[LazyStep, WindowEntry]> {
+export function* windowSteps(
+  reader: SessionReader,
+  entries: WindowEntry[],
+): Generator<[LazyStep, WindowEntry]> {
   for (const entry of entries) {
-    for (const step of isRange(entry) ? reader.stepInfos(entry.from, entry.to) : [reader.lazyStep(entry.step)]) {
+    for (const step of isRange(entry)
+      ? reader.stepInfos(entry.from, entry.to)
+      : [reader.lazyStep(entry.step)]) {
       if (step.sent) yield [step, entry];
     }
   }
@@ -28,9 +33,27 @@ export function blocksOfEntry(step: LazyStep, entry: WindowEntry): WindowBlock[]
     const { stub } = entry;
     const { kind = 'tool-result', tool, callId } = step.blocks[0] ?? {};
     const size = { tokens: estimateTokens(stub), length: stub.length };
-    return [{ kind, tool, callId, ...size, line: step.line, step: step.step, block: 0, pruned: true, readText: () => stub }];
+    return [
+      {
+        kind,
+        tool,
+        callId,
+        ...size,
+        line: step.line,
+        step: step.step,
+        block: 0,
+        pruned: true,
+        readText: () => stub,
+      },
+    ];
   }
-  const blocks = step.blocks.map((info, block) => ({ ...info, step: step.step, block, pruned: false, readText: () => step.textOf(block) }));
+  const blocks = step.blocks.map((info, block) => ({
+    ...info,
+    step: step.step,
+    block,
+    pruned: false,
+    readText: () => step.textOf(block),
+  }));
   return 'block' in entry ? blocks.slice(entry.block, entry.block + 1) : blocks;
 }
 

@@ -36,12 +36,17 @@ const FILE_FAULTS: Record<string, string> = {
 };
 
 /** Imports files and folders. It throws if none gave a session; else bad paths are listed in `failures`. */
-export async function importPaths(store: Store, paths: string[], options: ImportOptions = {}): Promise<ImportResult> {
+export async function importPaths(
+  store: Store,
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<ImportResult> {
   const run = new ImportRun(store, options);
   const queues = paths.map((path) => ({ path: resolve(path), logs: run.plan(resolve(path)) }));
   for (const { path, logs } of queues) await run.importAll(path, logs);
   const { result } = run;
-  if (result.sessionIds.length === 0) throw new MemscopeError('bad-input', result.failures.map(({ message }) => message).join('\n'));
+  if (result.sessionIds.length === 0)
+    throw new MemscopeError('bad-input', result.failures.map(({ message }) => message).join('\n'));
   if (result.newBytes > 0) store.syncToDisk();
   return result;
 }
@@ -81,14 +86,18 @@ class ImportRun {
       ids.push(...(this.imported.get(log.path) as string[]));
       this.doneBytes += log.bytes;
     }
-    const isChild = (id: string): boolean => isFolder && findSession(this.store, id)?.session.parentId != null;
+    const isChild = (id: string): boolean =>
+      isFolder && findSession(this.store, id)?.session.parentId != null;
     const children = new Set(ids.filter(isChild));
     for (const id of [...ids.filter((each) => !children.has(each)), ...children]) {
       if (!this.listed.has(id)) this.result.sessionIds.push(id);
       this.listed.add(id);
     }
     if (ids.length === 0 && this.result.failures.length === failuresBefore) {
-      this.fail(path, new NotALog(this.shown(path), isFolder ? 'is a folder with no log in it' : 'is not a log').message);
+      this.fail(
+        path,
+        new NotALog(this.shown(path), isFolder ? 'is a folder with no log in it' : 'is not a log').message,
+      );
     }
   }
 
@@ -102,7 +111,8 @@ class ImportRun {
     const { signal, origin, report } = this.options;
     const shownPath = this.shown(log.path);
     const progress = (bytes: number, ids: string[]): void => {
-      const sessionIds = [this.result.sessionIds, idsSoFar, ids].find((list) => list.length > 0)?.slice(0, 1) ?? [];
+      const sessionIds =
+        [this.result.sessionIds, idsSoFar, ids].find((list) => list.length > 0)?.slice(0, 1) ?? [];
       report?.({ done: this.doneBytes + bytes, total: this.totalBytes, detail: shownPath, sessionIds });
     };
     try {
@@ -111,7 +121,9 @@ class ImportRun {
       this.result.newBytes += file.newBytes;
       progress(log.bytes, file.sessionIds);
       // A folder's companions are in it already.
-      if (logs[0]?.named) for (const path of file.companions()) if (!this.imported.has(path)) logs.push(...this.queue(path, false));
+      if (logs[0]?.named)
+        for (const path of file.companions())
+          if (!this.imported.has(path)) logs.push(...this.queue(path, false));
       return file.sessionIds;
     } catch (error) {
       const message = this.fileFault(error, log.path);

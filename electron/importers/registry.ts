@@ -3,7 +3,9 @@ import type { Importer } from './importer';
 const modules = import.meta.glob<Importer>('./formats/*/importer.ts', { eager: true, import: 'default' });
 
 /** In the order that they are tried. */
-export const IMPORTERS: Importer[] = Object.values(modules).sort((a, b) => Number(a.lastResort ?? false) - Number(b.lastResort ?? false));
+export const IMPORTERS: Importer[] = Object.values(modules).sort(
+  (a, b) => Number(a.lastResort ?? false) - Number(b.lastResort ?? false),
+);
 
 export function importerOf(format: string): Importer | undefined {
   return IMPORTERS.find((importer) => importer.format === format);

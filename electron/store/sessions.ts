@@ -102,15 +102,23 @@ export function listSessions(store: Store): Session[] {
   );
 }
 
-export function sessionsOfSource(store: Store, source: number): { key: number; id: string; nativeId: string }[] {
+export function sessionsOfSource(
+  store: Store,
+  source: number,
+): { key: number; id: string; nativeId: string }[] {
   return store
-    .statement<{ key: number; id: string; nativeId: string }>('SELECT key, id, native_id AS nativeId FROM sessions WHERE source = ? ORDER BY key')
+    .statement<{ key: number; id: string; nativeId: string }>(
+      'SELECT key, id, native_id AS nativeId FROM sessions WHERE source = ? ORDER BY key',
+    )
     .all(source);
 }
 
 /** The ids of imported sessions whose logs all give `nativeId`. */
 export function namesakes(store: Store, nativeId: string): string[] {
-  return store.statement<string>('SELECT id FROM sessions WHERE native_id = ? AND source IS NOT NULL ORDER BY key').pluck().all(nativeId);
+  return store
+    .statement<string>('SELECT id FROM sessions WHERE native_id = ? AND source IS NOT NULL ORDER BY key')
+    .pluck()
+    .all(nativeId);
 }
 
 /** Puts one session in the place of another, under the other's id. */
@@ -118,7 +126,9 @@ export function replaceSession(store: Store, id: string, replacementId: string):
   store.write(() => {
     const { revision } = requireSession(store, id).session;
     deleteSessionAlone(store, id);
-    store.statement('UPDATE sessions SET id = ?, revision = revision + ? WHERE id = ?').run(id, revision, replacementId);
+    store
+      .statement('UPDATE sessions SET id = ?, revision = revision + ? WHERE id = ?')
+      .run(id, revision, replacementId);
   });
 }
 

@@ -23,7 +23,13 @@ type Row = Omit<Source<string>, 'complete'> & { complete: number };
 
 const COLUMNS = 's.key, s.path, s.format, s.size, s.complete, s.progress';
 
-export function createSource<Progress>(store: Store, path: string, format: string, headHash: string, progress: Progress): Source<Progress> {
+export function createSource<Progress>(
+  store: Store,
+  path: string,
+  format: string,
+  headHash: string,
+  progress: Progress,
+): Source<Progress> {
   const { lastInsertRowid } = store
     .statement('INSERT INTO sources (path, format, head_hash, progress) VALUES (?, ?, ?, ?)')
     .run(path, format, headHash, JSON.stringify(progress));
@@ -31,9 +37,14 @@ export function createSource<Progress>(store: Store, path: string, format: strin
 }
 
 /** What was last read from `path`, and the file's stamp if it was read to its end. */
-export function sourceOfFile<Progress>(store: Store, path: string): (Source<Progress> & { stamp: string | null }) | null {
+export function sourceOfFile<Progress>(
+  store: Store,
+  path: string,
+): (Source<Progress> & { stamp: string | null }) | null {
   const row = store
-    .statement<Row & { stamp: string | null }>(`SELECT ${COLUMNS}, f.stamp FROM source_files f JOIN sources s ON s.key = f.source WHERE f.path = ?`)
+    .statement<Row & { stamp: string | null }>(
+      `SELECT ${COLUMNS}, f.stamp FROM source_files f JOIN sources s ON s.key = f.source WHERE f.path = ?`,
+    )
     .get(path);
   return row ? { ...toSource<Progress>(row), stamp: row.stamp } : null;
 }
@@ -51,17 +62,31 @@ export function sourceSize(store: Store, source: number): number | null {
 }
 
 export function saveSource(store: Store, { key, path, size, complete, progress }: Source): void {
-  store.statement('UPDATE sources SET path = ?, size = ?, progress = ?, complete = ? WHERE key = ?').run(path, size, JSON.stringify(progress), Number(complete), key);
+  store
+    .statement('UPDATE sources SET path = ?, size = ?, progress = ?, complete = ? WHERE key = ?')
+    .run(path, size, JSON.stringify(progress), Number(complete), key);
 }
 
 export function linkFile(store: Store, path: string, source: number, stamp: string | null): void {
-  store.statement('INSERT OR REPLACE INTO source_files (path, source, stamp) VALUES (?, ?, ?)').run(path, source, stamp);
+  store
+    .statement('INSERT OR REPLACE INTO source_files (path, source, stamp) VALUES (?, ?, ?)')
+    .run(path, source, stamp);
 }
 
-export function addWarning(store: Store, source: number, { file, line, message, provisional }: SourceWarning): void {
+export function addWarning(
+  store: Store,
+  source: number,
+  { file, line, message, provisional }: SourceWarning,
+): void {
   store
     .statement('INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)')
-    .run(source, file ?? null, line === null ? null : Math.trunc(line), message.toWellFormed(), Number(provisional ?? false));
+    .run(
+      source,
+      file ?? null,
+      line === null ? null : Math.trunc(line),
+      message.toWellFormed(),
+      Number(provisional ?? false),
+    );
 }
 
 export function withdrawProvisionalWarnings(store: Store, source: number): void {

@@ -16,7 +16,8 @@ export const libraryHandlers: HandlersFor<typeof libraryCalls> = {
   'library.discover': (_, { machine }) => discoverFolders(machine),
   'library.browse': ({ path }, { machine }) => listFolder(path ?? process.cwd(), machine.home),
   'library.import': (input, { jobs }) => {
-    const what = input.paths.length === 1 ? basename(input.paths[0] as string) : `${input.paths.length} files`;
+    const what =
+      input.paths.length === 1 ? basename(input.paths[0] as string) : `${input.paths.length} files`;
     return jobs.start(importJob, input, { label: `Importing ${what}` });
   },
   'library.openDemo': async (_, { store }) => {

@@ -29,10 +29,14 @@ export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
       warnings: source === null ? [] : sourceWarnings(store, source),
     };
   }),
-  'session.timeline': reading((reader, { fromStep, toStep, maxBuckets }) => reader.timeline(fromStep, toStep, maxBuckets)),
+  'session.timeline': reading((reader, { fromStep, toStep, maxBuckets }) =>
+    reader.timeline(fromStep, toStep, maxBuckets),
+  ),
   'session.stepsAtTimes': reading((reader, { times }) => times.map((time) => reader.stepAtTime(time))),
   'session.steps': reading((reader, { fromStep, count }) =>
-    Array.from(reader.stepInfos(fromStep, fromStep + count - 1), (step) => preview(step, reader.session.scale)),
+    Array.from(reader.stepInfos(fromStep, fromStep + count - 1), (step) =>
+      preview(step, reader.session.scale),
+    ),
   ),
   'session.window': reading((reader, { step }) => viewWindow(reader, step)),
   'session.windowDiff': reading((reader, { fromStep, toStep }) => diffWindows(reader, fromStep, toStep)),
@@ -41,7 +45,14 @@ export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
     return { text: textStart(text.slice(offset), length), length: text.length };
   }),
   'session.raw': reading((reader, { step }) =>
-    reader.rawRecords(step, RAW_RECORD_BYTES).map(({ line, bytes, start }) => ({ line, bytes, text: start.toString(), truncated: start.length < bytes })),
+    reader
+      .rawRecords(step, RAW_RECORD_BYTES)
+      .map(({ line, bytes, start }) => ({
+        line,
+        bytes,
+        text: start.toString(),
+        truncated: start.length < bytes,
+      })),
   ),
 };
 

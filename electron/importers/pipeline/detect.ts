@@ -11,7 +11,8 @@ const FIRST_LOOK_BYTES = 64 * 1024;
 /** A log can open with a long run of bookkeeping. */
 const ENOUGH_RECORDS = 500;
 const ENOUGH_BAD_LINES = 50;
-const EXPECTED = "expected an agent's session log (such as Claude Code, Codex or pi) or OpenAI or Anthropic messages, as JSON or JSON Lines";
+const EXPECTED =
+  "expected an agent's session log (such as Claude Code, Codex or pi) or OpenAI or Anthropic messages, as JSON or JSON Lines";
 
 export interface Detection {
   importer: Importer;
@@ -31,19 +32,30 @@ export async function detect(log: LogFile): Promise<Detection> {
   for (let length = FIRST_LOOK_BYTES; ; length *= 8) {
     const start = await log.read(0, Math.min(length, MAX_LINE_BYTES + 1));
     const whole = start.length < length;
-    const { records, warnings } = parseLines(whole ? start : start.subarray(0, start.lastIndexOf(LF) + 1), 0, 1);
+    const { records, warnings } = parseLines(
+      whole ? start : start.subarray(0, start.lastIndexOf(LF) + 1),
+      0,
+      1,
+    );
     const head = records.slice(0, ENOUGH_RECORDS).map(({ value }) => value);
     const opening = start.toString('latin1', 0, FIRST_LOOK_BYTES).trimStart().charAt(0);
     const opensAsJson = opening === '{' || opening === '[';
-    const isLines = records.length >= warnings.length && !(whole && head.length === 1 && Array.isArray(head[0]));
+    const isLines =
+      records.length >= warnings.length && !(whole && head.length === 1 && Array.isArray(head[0]));
     const importer = recognise(head);
-    const seenEnough = whole || records.length >= ENOUGH_RECORDS || warnings.length >= ENOUGH_BAD_LINES || length > MAX_LINE_BYTES;
+    const seenEnough =
+      whole ||
+      records.length >= ENOUGH_RECORDS ||
+      warnings.length >= ENOUGH_BAD_LINES ||
+      length > MAX_LINE_BYTES;
 
     if (importer && isLines && (seenEnough || head.length > 1)) return { importer, head, document: null };
-    if (records.length === 0 && !opensAsJson && start.includes(0)) throw new NotALog(log.path, 'is a binary file');
+    if (records.length === 0 && !opensAsJson && start.includes(0))
+      throw new NotALog(log.path, 'is a binary file');
     if (!seenEnough) continue;
     if (opening === '' && whole) throw new NotALog(log.path, 'is empty');
-    if (opensAsJson && (!isLines || records.length === 0)) return detectDocument(log, importer && { importer, head, document: null });
+    if (opensAsJson && (!isLines || records.length === 0))
+      return detectDocument(log, importer && { importer, head, document: null });
     if (importer) return { importer, head, document: null };
     throw new NotALog(log.path, records.length > 0 ? 'is JSON of an unknown kind' : 'is not JSON');
   }
@@ -58,7 +70,8 @@ async function detectDocument(log: LogFile, asLines: Detection | undefined): Pro
     if (asLines) return asLines;
     throw error;
   }
-  if (asLines && asLines.head.length >= document.records.length && document.warnings.length > 0) return asLines;
+  if (asLines && asLines.head.length >= document.records.length && document.warnings.length > 0)
+    return asLines;
   const head = document.records.slice(0, ENOUGH_RECORDS).map(({ value }) => value);
   const importer = recognise(head);
   if (!importer) throw new NotALog(log.path, 'is JSON of an unknown kind');

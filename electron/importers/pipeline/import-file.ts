@@ -4,7 +4,14 @@ import { MemscopeError } from '../../../shared/model/errors';
 import type { ImportWarning, SessionOrigin } from '../../../shared/model/session';
 import { requireSession, sessionsOfSource } from '../../store/sessions';
 import { deleteSource } from '../../store/source-bytes';
-import { linkFile, type Source, sourceOfFile, sourceSize, sourcesWithHead, sourceWarnings } from '../../store/sources';
+import {
+  linkFile,
+  type Source,
+  sourceOfFile,
+  sourceSize,
+  sourcesWithHead,
+  sourceWarnings,
+} from '../../store/sources';
 import type { Store } from '../../store/store';
 import type { Extractor, Importer } from '../importer';
 import type { Batch } from '../reading/batch';
@@ -81,8 +88,12 @@ class FileImporter {
     this.ruledOut = alike.map(({ key }) => key);
     for (const source of known ? [known, ...alike.filter(({ key }) => key !== known.key)] : alike) {
       const importer = importerOf(source.format);
-      const match = importer && log.fileBytes > 0 ? await matchSource(store, source, log, source === known && source.path === name) : 'differs';
-      if (match === 'continues' && importer) return this.readLines(Ingest.resume(store, importer, source, name), log);
+      const match =
+        importer && log.fileBytes > 0
+          ? await matchSource(store, source, log, source === known && source.path === name)
+          : 'differs';
+      if (match === 'continues' && importer)
+        return this.readLines(Ingest.resume(store, importer, source, name), log);
       if (match === 'is-within') {
         linkFile(store, name, source.key, this.stamp);
         return this.result(source, 0);
@@ -96,7 +107,14 @@ class FileImporter {
 
   private start(importer: Importer, hash: string, layout: Progress['layout'], head: unknown[]): Ingest {
     const origin = this.options.origin ?? 'imported';
-    return Ingest.start(this.store, importer, { path: this.name, headHash: hash, layout, head, origin, ruledOut: this.ruledOut });
+    return Ingest.start(this.store, importer, {
+      path: this.name,
+      headHash: hash,
+      layout,
+      head,
+      origin,
+      ruledOut: this.ruledOut,
+    });
   }
 
   private async readLines(ingest: Ingest, log: LogFile): Promise<FileImport> {
@@ -108,13 +126,22 @@ class FileImporter {
     throw new Error('The lines ended without a last batch.');
   }
 
-  private async extract(importer: Importer, extractor: Extractor, known: Source<Progress> | null): Promise<FileImport> {
+  private async extract(
+    importer: Importer,
+    extractor: Extractor,
+    known: Source<Progress> | null,
+  ): Promise<FileImport> {
     // A database in WAL mode, or a folder, changes without its stamp changing.
     this.stamp = null;
     const hash = hashOf(this.name);
     this.ruledOut = sourcesWithHead(this.store, hash).map(({ key }) => key);
-    const goesOn = known?.format === importer.format && known.progress.layout === 'extracted' && isWhole(this.store, known);
-    const ingest = goesOn ? Ingest.resume(this.store, importer, known, this.name) : this.start(importer, hash, 'extracted', []);
+    const goesOn =
+      known?.format === importer.format &&
+      known.progress.layout === 'extracted' &&
+      isWhole(this.store, known);
+    const ingest = goesOn
+      ? Ingest.resume(this.store, importer, known, this.name)
+      : this.start(importer, hash, 'extracted', []);
     const { source } = ingest;
     const from = source.size;
     const cursorBefore = JSON.stringify(source.progress.cursor);
@@ -128,8 +155,11 @@ class FileImporter {
       lines += `${JSON.stringify(record)}\n`;
       if (lines.length >= EXTRACTED_BATCH_LENGTH) await this.commit(ingest, takeBatch(), 0);
     }
-    const unchanged = goesOn && source.complete && lines === '' && JSON.stringify(source.progress.cursor) === cursorBefore;
-    return unchanged && source.size === from ? this.result(source, 0) : this.finish(ingest, takeBatch(), from);
+    const unchanged =
+      goesOn && source.complete && lines === '' && JSON.stringify(source.progress.cursor) === cursorBefore;
+    return unchanged && source.size === from
+      ? this.result(source, 0)
+      : this.finish(ingest, takeBatch(), from);
   }
 
   private async commit(ingest: Ingest, batch: Batch, fileBytesRead: number): Promise<void> {
@@ -148,7 +178,10 @@ class FileImporter {
     const result = this.result(source, source.size - from);
     if (result.sessionIds.length === 0) {
       deleteSource(store, source.key);
-      throw new MemscopeError('bad-input', `${name} looks like a log of ${importerOf(source.format)?.agent}, but holds no messages.`);
+      throw new MemscopeError(
+        'bad-input',
+        `${name} looks like a log of ${importerOf(source.format)?.agent}, but holds no messages.`,
+      );
     }
     // What was complete before has been compared with its namesakes already.
     if (source.complete) return result;

@@ -5,7 +5,17 @@ import { errorCode } from '../../store/failures';
 import { SessionRecorder } from '../../store/session-recorder';
 import { createSession, findSession, sessionsOfSource } from '../../store/sessions';
 import { appendSourceBytes } from '../../store/source-bytes';
-import { addWarning, createSource, linkFile, type Source, type SourceWarning, saveSource, sourceSize, sourcesWithHead, withdrawProvisionalWarnings } from '../../store/sources';
+import {
+  addWarning,
+  createSource,
+  linkFile,
+  type Source,
+  type SourceWarning,
+  saveSource,
+  sourceSize,
+  sourcesWithHead,
+  withdrawProvisionalWarnings,
+} from '../../store/sources';
 import type { Store } from '../../store/store';
 import type { JsonObject } from '../../support/json';
 import { oneLine } from '../../support/text';
@@ -58,8 +68,21 @@ export class Ingest implements ImportContext<unknown> {
   ) {}
 
   static start(store: Store, importer: Importer, fresh: NewSource): Ingest {
-    const progress: Progress = { layout: fresh.layout, line: 1, state: importer.initialState(), cursor: {}, unknownTypes: [], warnings: 0, sessions: 0 };
-    return new Ingest(store, importer, { key: 0, path: fresh.path, format: importer.format, size: 0, complete: false, progress }, fresh);
+    const progress: Progress = {
+      layout: fresh.layout,
+      line: 1,
+      state: importer.initialState(),
+      cursor: {},
+      unknownTypes: [],
+      warnings: 0,
+      sessions: 0,
+    };
+    return new Ingest(
+      store,
+      importer,
+      { key: 0, path: fresh.path, format: importer.format, size: 0, complete: false, progress },
+      fresh,
+    );
   }
 
   static resume(store: Store, importer: Importer, source: Source<Progress>, path: string): Ingest {
@@ -96,7 +119,10 @@ export class Ingest implements ImportContext<unknown> {
   session(id: string, as: { format: string; agent: string } = this.importer): SessionWriter {
     let recorder = this.recorders.get(id);
     if (!recorder) {
-      recorder = new SessionRecorder(this.store, this.sessionKey(oneLine(id, MAX_ID_LENGTH) || 'unnamed', as));
+      recorder = new SessionRecorder(
+        this.store,
+        this.sessionKey(oneLine(id, MAX_ID_LENGTH) || 'unnamed', as),
+      );
       this.recorders.set(id, recorder);
     }
     this.touched.add(recorder);
@@ -134,7 +160,8 @@ export class Ingest implements ImportContext<unknown> {
       source.key = createSource(store, source.path, source.format, fresh.headHash, source.progress).key;
     }
     const size = sourceSize(store, source.key);
-    if (size === null) throw new MemscopeError('cancelled', `${source.path} was deleted from the store during its import.`);
+    if (size === null)
+      throw new MemscopeError('cancelled', `${source.path} was deleted from the store during its import.`);
     if (size !== source.size) throw new Overtaken();
   }
 
@@ -159,7 +186,10 @@ export class Ingest implements ImportContext<unknown> {
   private addWarning(warning: SourceWarning): void {
     const count = warning.provisional ? 0 : ++this.source.progress.warnings;
     if (count > MAX_WARNINGS + 1) return;
-    const message = count > MAX_WARNINGS ? `There are more problems from here on; only the first ${MAX_WARNINGS} are listed.` : warning.message;
+    const message =
+      count > MAX_WARNINGS
+        ? `There are more problems from here on; only the first ${MAX_WARNINGS} are listed.`
+        : warning.message;
     addWarning(this.store, this.source.key, { ...warning, message });
   }
 
@@ -167,11 +197,17 @@ export class Ingest implements ImportContext<unknown> {
     const { store, source } = this;
     const existing = findSession(store, nativeId);
     if (existing?.source === source.key) return existing.key;
-    const suffixed = (existing || !this.fresh) && sessionsOfSource(store, source.key).find((session) => session.nativeId === nativeId);
+    const suffixed =
+      (existing || !this.fresh) &&
+      sessionsOfSource(store, source.key).find((session) => session.nativeId === nativeId);
     if (suffixed) return suffixed.key;
     let id = nativeId;
     for (let copy = 2; findSession(store, id); copy++) id = `${nativeId}~${copy}`;
     source.progress.sessions++;
-    return createSession(store, { id, format, agent, origin: this.fresh?.origin ?? 'imported' }, { source: source.key, nativeId });
+    return createSession(
+      store,
+      { id, format, agent, origin: this.fresh?.origin ?? 'imported' },
+      { source: source.key, nativeId },
+    );
   }
 }

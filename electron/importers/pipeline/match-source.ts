@@ -30,14 +30,20 @@ export function isWhole(store: Store, source: Source<Progress>): boolean {
   return sessionsOfSource(store, source.key).length === source.progress.sessions;
 }
 
-export async function matchSource(store: Store, source: Source<Progress>, log: LogFile, readFromHere: boolean): Promise<Match> {
+export async function matchSource(
+  store: Store,
+  source: Source<Progress>,
+  log: LogFile,
+  readFromHere: boolean,
+): Promise<Match> {
   const isLines = source.progress.layout === 'lines';
   if (!isWhole(store, source)) return 'differs';
   // A log that has grown in place is only spot-checked, so that the work follows the new bytes.
   if (isLines && readFromHere && (log.plainBytes ?? 0) > source.size) {
     const length = Math.min(SPOT_CHECK_BYTES, source.size);
     for (const from of [0, source.size - length]) {
-      if (!(await log.read(from, length)).equals(readSourceBytes(store, source.key, from, length))) return 'differs';
+      if (!(await log.read(from, length)).equals(readSourceBytes(store, source.key, from, length)))
+        return 'differs';
     }
     return 'continues';
   }
@@ -45,7 +51,8 @@ export async function matchSource(store: Store, source: Source<Progress>, log: L
   try {
     for await (const chunk of log.chunks(0)) {
       const length = Math.min(chunk.length, source.size - compared);
-      if (!chunk.subarray(0, length).equals(readSourceBytes(store, source.key, compared, length))) return 'differs';
+      if (!chunk.subarray(0, length).equals(readSourceBytes(store, source.key, compared, length)))
+        return 'differs';
       compared += length;
       if (length < chunk.length) return isLines ? 'continues' : 'differs';
     }

@@ -30,13 +30,15 @@ export async function readDocument(log: LogFile): Promise<Batch> {
     } catch (error) {
       const faultLine = line + text.slice(0, faultIndex(text, error)).trimEnd().split('\n').length - 1;
       const fault = `not valid JSON (${jsonFault(error)})`;
-      if (batch.records.length === 0) throw new MemscopeError('bad-input', `${log.path}, line ${faultLine}: ${fault}.`);
+      if (batch.records.length === 0)
+        throw new MemscopeError('bad-input', `${log.path}, line ${faultLine}: ${fault}.`);
       batch.warnings.push({ line: faultLine, message: `Skipped the rest of the file, which is ${fault}.` });
       break;
     }
     from = skipSpace(bytes, to);
   }
-  if (!isUtf8(bytes)) batch.warnings.push({ line: null, message: 'Bytes that are not UTF-8 read as “\ufffd”.' });
+  if (!isUtf8(bytes))
+    batch.warnings.push({ line: null, message: 'Bytes that are not UTF-8 read as “\ufffd”.' });
   const only = batch.records.length === 1 ? (batch.records[0] as SourceRecord) : null;
   if (only && Array.isArray(only.value)) batch.records = [...members(batch, only).values()];
   return batch;

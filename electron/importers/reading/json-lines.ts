@@ -14,7 +14,10 @@ export async function* lineBatches(log: LogFile, start: number, firstLine: numbe
     for await (const chunk of log.chunks(start)) {
       const end = chunk.lastIndexOf(LF) + 1;
       if (partialBytes + (end > 0 ? chunk.indexOf(LF) : chunk.length) > MAX_LINE_BYTES) {
-        throw new MemscopeError('bad-input', `${log.path}, line ${next.line}: the line is over the limit of ${inMebibytes(MAX_LINE_BYTES)}.`);
+        throw new MemscopeError(
+          'bad-input',
+          `${log.path}, line ${next.line}: the line is over the limit of ${inMebibytes(MAX_LINE_BYTES)}.`,
+        );
       }
       if (end > 0) {
         const batch = parseLines(Buffer.concat([...partial, chunk.subarray(0, end)]), next.start, next.line);
@@ -37,7 +40,8 @@ export async function* lineBatches(log: LogFile, start: number, firstLine: numbe
 function lastLine(bytes: Buffer, start: number, line: number, broken: BrokenArchive | undefined): Batch {
   const batch = parseLines(bytes, start, line);
   if (batch.records.length === 1 && !broken) return batch;
-  const torn = batch.warnings.length > 0 && 'Skipped the last line, which is cut short or still being written.';
+  const torn =
+    batch.warnings.length > 0 && 'Skipped the last line, which is cut short or still being written.';
   const message = broken ? `Stopped reading here: ${broken.message}.` : torn;
   const warnings = message ? [{ line, message, provisional: true }] : [];
   return { start, bytes: Buffer.alloc(0), nextLine: line, records: [], warnings };

@@ -4,7 +4,9 @@ import { countLines } from './batch';
 
 /** Finds where values lie in the bytes of JSON that is known to parse; `JSON.parse` does not tell. */
 
-const [QUOTE, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'",[]{}'].map((c) => c.charCodeAt(0));
+const [QUOTE, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'",[]{}'].map((c) =>
+  c.charCodeAt(0),
+);
 const SPACE = 0x20;
 
 export interface Bytes {

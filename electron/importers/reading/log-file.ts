@@ -3,7 +3,12 @@ import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
-import { inMebibytes, MAX_COMPRESSION_RATIO, MAX_DECOMPRESSED_BYTES, RATIO_APPLIES_FROM_BYTES } from './limits';
+import {
+  inMebibytes,
+  MAX_COMPRESSION_RATIO,
+  MAX_DECOMPRESSED_BYTES,
+  RATIO_APPLIES_FROM_BYTES,
+} from './limits';
 
 const CHUNK_BYTES = 2 * 1024 * 1024;
 const SNIFF_BYTES = 64 * 1024;
@@ -69,7 +74,9 @@ export class LogFile {
 
   /** Up to `length` bytes of the log. */
   read(from: number, length: number): Promise<Buffer> {
-    return this.plainBytes === null ? take(this.chunks(from), length) : this.readAt(from + this.encoding.markBytes, length);
+    return this.plainBytes === null
+      ? take(this.chunks(from), length)
+      : this.readAt(from + this.encoding.markBytes, length);
   }
 
   close(): Promise<void> {
@@ -99,7 +106,10 @@ export class LogFile {
 
   private async *inflated(): Chunks {
     if (!this.compression) return yield* this.raw(0);
-    const limit = Math.min(MAX_DECOMPRESSED_BYTES, Math.max(RATIO_APPLIES_FROM_BYTES, this.fileBytes * MAX_COMPRESSION_RATIO));
+    const limit = Math.min(
+      MAX_DECOMPRESSED_BYTES,
+      Math.max(RATIO_APPLIES_FROM_BYTES, this.fileBytes * MAX_COMPRESSION_RATIO),
+    );
     let total = 0;
     try {
       for await (const chunk of (this.compression === 'zstd' ? unzstd : gunzip)(this.raw(0))) {
@@ -111,7 +121,10 @@ export class LogFile {
       throw new BrokenArchive(`its ${this.compression} stream is damaged or cut short (${messageOf(cause)})`);
     }
     if (total > limit) {
-      throw new MemscopeError('bad-input', `${this.path} unpacks to over ${inMebibytes(limit)}, the limit for a file of its size: unpack it yourself and open the result.`);
+      throw new MemscopeError(
+        'bad-input',
+        `${this.path} unpacks to over ${inMebibytes(limit)}, the limit for a file of its size: unpack it yourself and open the result.`,
+      );
     }
   }
 }
@@ -127,8 +140,10 @@ function encodingOf(start: Buffer): Encoding {
   const crOnly = start.subarray(0, -2).includes(CR) && !start.includes(LF);
   if (a === 0xef && b === 0xbb && c === 0xbf) return { name: 'utf-8', markBytes: 3, crOnly };
   // JSON starts with ASCII, so UTF-16 shows even without its mark. The decoder drops the mark.
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return { name: 'utf-16le', markBytes: 0, crOnly };
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return { name: 'utf-16be', markBytes: 0, crOnly };
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0))
+    return { name: 'utf-16le', markBytes: 0, crOnly };
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d))
+    return { name: 'utf-16be', markBytes: 0, crOnly };
   return { name: 'utf-8', markBytes: 0, crOnly };
 }
 
