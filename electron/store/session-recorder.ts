@@ -108,7 +108,10 @@ export class SessionRecorder implements SessionWriter {
   recordCall(step: number, call: ModelCall): void {
     if (!(call.contextTokens > 0)) return;
     const { summary, tally } = this;
-    this.change(step).call = call;
+    const stored = this.change(step);
+    // A response that is logged in parts repeats its usage, with the output counted so far.
+    const earlier = stored.call?.outputTokens ?? -1;
+    stored.call = earlier > (call.outputTokens ?? -1) ? { ...call, outputTokens: earlier } : call;
     summary.model = call.model ?? summary.model;
     summary.peakContextTokens = Math.max(summary.peakContextTokens ?? 0, call.contextTokens);
     if (summary.own && step >= summary.own.firstStep) {

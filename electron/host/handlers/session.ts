@@ -45,14 +45,12 @@ export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
     return { text: textStart(text.slice(offset), length), length: text.length };
   }),
   'session.raw': reading((reader, { step }) =>
-    reader
-      .rawRecords(step, RAW_RECORD_BYTES)
-      .map(({ line, bytes, start }) => ({
-        line,
-        bytes,
-        text: start.toString(),
-        truncated: start.length < bytes,
-      })),
+    reader.rawRecords(step, RAW_RECORD_BYTES).map(({ line, bytes, start }) => ({
+      line,
+      bytes,
+      text: start.toString(),
+      truncated: start.length < bytes,
+    })),
   ),
 };
 

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { MemscopeError } from '../../../shared/model/errors';
+import { printResult } from '../output';
+import { sessionTable } from '../session-report';
+
+export default function importCommand(program: Command): void {
+  program
+    .command('import')
+    .description('copy logs into the store; of a log that is there already, only what is new')
+    .argument('<path...>', 'logs, or folders of them')
+    .action(async (paths: string[], _options: unknown, command: Command) => {
+      const [{ importInto, withStore }, { sessionsJson }] = await Promise.all([
+        import('../run'),
+        import('../session-json'),
+      ]);
+      await withStore(command, async (context) => {
+        const { sessionIds, warnings, failures, newBytes } = await importInto(context, paths);
+        const sessions = sessionsJson(context.store, sessionIds);
+        printResult(command, { sessions, warnings, failures, newBytes }, () => sessionTable(sessions));
+        if (failures.length > 0)
+          throw new MemscopeError('bad-input', failures.map(({ message }) => message).join('\n'));
+      });
+    });
+}

@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import type { JobProgress } from '../../shared/model/job';
+import type { ImportWarning } from '../../shared/model/session';
+
+/** Control and direction characters, with which a log could rewrite the terminal. */
+const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+const WARNINGS_SHOWN = 20;
+
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNPRINTABLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** With `--json` the object, else the report. */
+export function printResult(command: Command, json: object, report: () => string): void {
+  const text = command.optsWithGlobals().json ? JSON.stringify(json, null, 2) : printable(report());
+  process.stdout.write(`${text}\n`);
+}
+
+export function printWarnings(warnings: ImportWarning[]): void {
+  for (const { file, line, message } of warnings.slice(0, WARNINGS_SHOWN)) {
+    console.error(printable(`warning: ${file}${line === null ? '' : `, line ${line}`}: ${message}`));
+  }
+  if (warnings.length > WARNINGS_SHOWN)
+    console.error(`warning: and ${warnings.length - WARNINGS_SHOWN} more; "inspect --json" lists them`);
+}
+
+/** One line that rewrites itself, on a terminal only. `null` clears it. */
+export function showProgress(label: string, progress: JobProgress | null): void {
+  if (!process.stderr.isTTY) return;
+  const share = progress?.total
+    ? ` ${Math.min(100, Math.floor((100 * progress.done) / progress.total))}%`
+    : '…';
+  process.stderr.write(`\r\u001b[K${progress ? `${label}${share}` : ''}`);
+}
+
+export function formatCount(count: number | null | undefined): string {
+  return count === null || count === undefined ? 'not logged' : count.toLocaleString('en');
+}
+
+export function isoTime(timeMs: number | null): string | null {
+  return timeMs === null ? null : new Date(timeMs).toISOString();
+}
+
+/** Columns padded to their widest cell; those whose header ends in a space are set flush right. */
+export function formatTable(header: string[], rows: string[][], indent = ''): string {
+  const widths = header.map((title, column) =>
+    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.trim().length),
+  );
+  const pad = (cell: string, column: number): string =>
+    header[column]?.endsWith(' ')
+      ? cell.padStart(widths[column] as number)
+      : cell.padEnd(widths[column] as number);
+  return [header.map((title) => title.trim()), ...rows]
+    .map((row) => `${indent}${row.map(pad).join('  ')}`.trimEnd())
+    .join('\n');
+}

@@ -1,0 +1,77 @@
+import { oneLine } from '../support/text';
+import { formatCount, formatTable } from './output';
+import type { SessionJson } from './session-json';
+
+const SUMMARY_NOTES = {
+  encrypted: 'encrypted: cannot be read',
+  missing: 'missing from the log',
+  none: 'none',
+  readable: '',
+};
+
+export function sessionTable(sessions: SessionJson[]): string {
+  if (sessions.length === 0) return 'The store holds no sessions. Add some with "memscope import PATH".';
+  return formatTable(
+    ['Session', 'Agent', 'Last activity', 'Steps ', 'Peak context ', 'Compactions ', 'Title'],
+    sessions.map((session) => [
+      session.id,
+      session.agent,
+      session.lastActivityAt?.slice(0, 16).replace('T', ' ') ?? 'not logged',
+      formatCount(session.steps),
+      formatCount(session.peakContextTokens),
+      formatCount(session.compactions.length),
+      oneLine(session.title ?? '', 60),
+    ]),
+  );
+}
+
+export function sessionReport(session: SessionJson): string {
+  const facts: [string, string | null | undefined][] = [
+    ['Title', session.title],
+    [
+      'Agent',
+      [session.agent, session.agentVersion, session.model && `(${session.model})`].filter(Boolean).join(' '),
+    ],
+    ['Project', session.project],
+    ['Parent', session.parentId && `${session.parentId} (${session.relation})`],
+    ['Time', session.startedAt && `${session.startedAt} to ${session.lastActivityAt}`],
+    ['Steps', countsLine(session)],
+    ['Own part', session.own && countsLine(session.own)],
+    ['Peak context', formatCount(session.peakContextTokens)],
+    ['Compactions', formatCount(session.compactions.length)],
+  ];
+  const lines = facts.filter(([, value]) => value).map(([name, value]) => `  ${name.padEnd(14)}${value}`);
+  return [
+    `Session ${session.id}`,
+    ...lines,
+    ...(session.compactions.length > 0 ? ['', compactionTable(session)] : []),
+  ].join('\n');
+}
+
+function countsLine(
+  counts: Pick<SessionJson, 'steps' | 'userPrompts' | 'assistantResponses' | 'toolCalls' | 'toolResults'>,
+): string {
+  const parts = [
+    `prompts ${formatCount(counts.userPrompts)}`,
+    `responses ${formatCount(counts.assistantResponses)}`,
+    `tool calls ${formatCount(counts.toolCalls)}`,
+    `results ${formatCount(counts.toolResults)}`,
+  ];
+  return `${formatCount(counts.steps)} (${parts.join(', ')})`;
+}
+
+function compactionTable({ compactions }: SessionJson): string {
+  return formatTable(
+    ['Step ', 'Line ', 'Kind', 'Trigger', 'Before ', 'After ', 'Summary'],
+    compactions.map((compaction) => [
+      String(compaction.step),
+      String(compaction.line ?? ''),
+      compaction.inferred ? `${compaction.kind} (inferred)` : compaction.kind,
+      compaction.trigger ?? 'not logged',
+      formatCount(compaction.tokensBefore),
+      formatCount(compaction.tokensAfter),
+      compaction.summary === null ? SUMMARY_NOTES[compaction.summaryState] : oneLine(compaction.summary, 50),
+    ]),
+    '  ',
+  );
+}

@@ -1,0 +1,114 @@
+import type { CompactionTrigger } from '../../../../shared/model/compaction';
+import { toEntries, type WindowItem, windowItems, withStubs } from '../../../../shared/model/window';
+import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
+import { asArray, asObject, type JsonObject } from '../../../support/json';
+import { asCount, asTime } from '../../fields';
+import { placeOf } from './chain';
+
+/** What Claude Code sends in place of a cleared result. */
+const CLEARED = '[Old tool result content cleared]';
+const AWAITING_SUMMARY = 'awaiting-summary';
+
+export const resultKey = (callId: unknown): string => `result:${callId}`;
+export const attachmentKey = (uuid: unknown): string => `attachment:${uuid}`;
+
+export function readCompactBoundary(session: SessionWriter, record: SourceRecord): number {
+  const fields = asObject(record.value);
+  const metadata = asObject(fields.compactMetadata);
+  const summary = { step: session.steps };
+  const preserved = preservedItems(session, metadata);
+  // Preserved records hang from an anchor: the summary, or the boundary when they come before it.
+  const anchor =
+    asObject(metadata.preservedSegment).anchorUuid ?? asObject(metadata.preservedMessages).anchorUuid;
+  const items =
+    anchor !== undefined && anchor === fields.uuid ? [...preserved, summary] : [summary, ...preserved];
+  session.remember(AWAITING_SUMMARY, session.steps);
+  return session.addCompaction({
+    record,
+    time: asTime(fields.timestamp),
+    kind: 'summary',
+    trigger: triggerOf(metadata),
+    recordedTokensBefore: asCount(metadata.preTokens) || null,
+    blocks: [],
+    window: toEntries(items),
+  });
+}
+
+/** The summary follows its boundary. Without one (older logs, or one that starts here) it is the boundary. */
+export function readSummary(session: SessionWriter, record: SourceRecord, blocks: BlockDraft[]): number {
+  const awaiting = session.recall(AWAITING_SUMMARY) ?? -1;
+  if (awaiting === -1) {
+    const time = asTime(asObject(record.value).timestamp);
+    const window = [{ from: session.steps, to: session.steps }];
+    if (session.steps === 0) return session.addMessage({ role: 'user', record, time, blocks });
+    return session.addCompaction({
+      record,
+      time,
+      kind: 'summary',
+      trigger: null,
+      recordedTokensBefore: null,
+      inferred: true,
+      blocks,
+      window,
+    });
+  }
+  session.addBlocks(awaiting, record, blocks);
+  session.remember(AWAITING_SUMMARY, -1);
+  return awaiting;
+}
+
+export function readMicroBoundary(session: SessionWriter, record: SourceRecord): number {
+  const fields = asObject(record.value);
+  const metadata = asObject(fields.microcompactMetadata);
+  const stubs = new Map<number, string>();
+  for (const callId of asArray(metadata.compactedToolIds)) {
+    const step = session.recall(resultKey(callId));
+    if (step !== undefined) stubs.set(step, CLEARED);
+  }
+  let items = [...windowItems(withStubs(session.window(), stubs))];
+  for (const uuid of asArray(metadata.clearedAttachmentUUIDs))
+    items = withoutAttachment(session, items, uuid);
+  return session.addCompaction({
+    record,
+    time: asTime(fields.timestamp),
+    kind: 'micro',
+    trigger: triggerOf(metadata),
+    recordedTokensBefore: asCount(metadata.preTokens) || null,
+    recordedTokensSaved: asCount(metadata.tokensSaved) ?? undefined,
+    blocks: [],
+    window: toEntries(items),
+  });
+}
+
+function triggerOf({ trigger }: JsonObject): CompactionTrigger | null {
+  return trigger === 'auto' || trigger === 'manual' ? trigger : null;
+}
+
+function preservedItems(session: SessionWriter, metadata: JsonObject): WindowItem[] {
+  const listed = new Set<number>();
+  for (const uuid of asArray(asObject(metadata.preservedMessages).uuids)) {
+    const place = placeOf(session, uuid);
+    if (place?.isPart) listed.add(place.step);
+  }
+  const segment = asObject(metadata.preservedSegment);
+  const head = placeOf(session, segment.headUuid);
+  const tail = placeOf(session, segment.tailUuid);
+  if (listed.size === 0 && !tail) return [];
+  // A head that the file lacks lies before its first line.
+  const first = head ? head.step + (head.isPart ? 0 : 1) : 0;
+  const isPreserved = (step: number): boolean =>
+    listed.size > 0 ? listed.has(step) : step >= first && step <= (tail?.step ?? -1);
+  return [...windowItems(session.window())].filter(({ step }) => isPreserved(step));
+}
+
+function withoutAttachment(session: SessionWriter, items: WindowItem[], uuid: unknown): WindowItem[] {
+  const step = placeOf(session, uuid)?.step;
+  const cleared = session.recall(attachmentKey(uuid));
+  if (step === undefined || cleared === undefined) return items;
+  return items.flatMap((item): WindowItem | WindowItem[] => {
+    if (item.step !== step || item.stub !== undefined) return item;
+    const blocks =
+      item.block === undefined ? session.readStep(step).blocks.map((_, block) => block) : [item.block];
+    return blocks.filter((block) => block !== cleared).map((block) => ({ step, block }));
+  });
+}

@@ -1,0 +1,135 @@
+import type { BlockDraft, SessionWriter, SourceRecord, TextPiece } from '../../../store/drafts';
+import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { anthropicBlocks, anthropicCall } from '../../anthropic-content';
+import { asTime } from '../../fields';
+import { type Link, startTurn } from './chain';
+import { attachmentKey, readSummary, resultKey } from './compactions';
+import { type ClaudeState, subagentId } from './state';
+
+/** Text that the program wrote in the user's name. */
+const WRAPPER =
+  /^(?:<command-|<local-command-|<bash-|<task-notification|<system-reminder|\[Request interrupted)/;
+/** The editor's notes open a message that can still carry a prompt. */
+const EDITOR_NOTE = /^<ide_(?:opened_file|selection)>/;
+const LOCAL_MODEL = '<synthetic>';
+
+/** One response is spread over several records, not always neighbours, and each repeats its usage. */
+export function readAssistant(session: SessionWriter, record: SourceRecord): number {
+  const fields = asObject(record.value);
+  const message = asObject(fields.message);
+  const blocks = anthropicBlocks(message.content, 'reply');
+  const id = asString(message.id);
+  const isLocal = message.model === LOCAL_MODEL;
+  let step = id === undefined || isLocal ? undefined : session.recall(id);
+  if (step === undefined) {
+    step = session.addMessage({
+      role: 'assistant',
+      record,
+      time: asTime(fields.timestamp),
+      blocks,
+      sent: fields.isApiErrorMessage !== true,
+    });
+    if (id !== undefined) session.remember(id, step);
+    if (!isLocal) session.count('assistantResponses');
+  } else {
+    session.addBlocks(step, record, blocks);
+  }
+  if (!isLocal) session.recordCall(step, anthropicCall(message.usage, message.model));
+  return step;
+}
+
+export function readUser(
+  session: SessionWriter,
+  record: SourceRecord,
+  link: Link,
+  state: ClaudeState,
+): number {
+  const fields = asObject(record.value);
+  const { content } = asObject(fields.message);
+  if (fields.isCompactSummary === true)
+    return readSummary(session, record, anthropicBlocks(content, 'summary'));
+  const time = asTime(fields.timestamp);
+  const blocks = anthropicBlocks(content, 'injected');
+  const results = blocks.filter(({ kind }) => kind === 'tool-result');
+  if (results.length === 0) {
+    const isPrompt = fields.isMeta !== true && !WRAPPER.test(openingText(blocks));
+    if (fields.isMeta !== true)
+      for (const block of blocks) if (isTyped(block, isPrompt)) block.kind = 'prompt';
+    startTurn(session, link, isPrompt);
+    if (isPrompt) session.count('userPrompts');
+    return session.addMessage({ role: 'user', record, time, blocks });
+  }
+
+  const childId = noteSubagent(fields, state);
+  let step = -1;
+  for (const result of results) {
+    step = session.addMessage({ role: 'tool', record, time, blocks: [result], childId });
+    session.remember(resultKey(result.callId), step);
+  }
+  if (results.length < blocks.length)
+    session.addBlocks(
+      step,
+      record,
+      blocks.filter(({ kind }) => kind !== 'tool-result'),
+    );
+  return step;
+}
+
+/** Claude Code sends an attachment inside the user's message before it, so it takes no step there. */
+export function readAttachment(session: SessionWriter, record: SourceRecord): number | null {
+  const fields = asObject(record.value);
+  const attachment = asObject(fields.attachment);
+  const time = asTime(fields.timestamp);
+  if (attachment.type === 'queued_command') {
+    const blocks = anthropicBlocks(attachment.prompt, 'injected');
+    for (const block of blocks) if (isTyped(block, true)) block.kind = 'prompt';
+    return session.addMessage({ role: 'user', record, time, blocks });
+  }
+  const pieces = attachmentText(attachment);
+  if (pieces.length === 0) return null;
+  const blocks: BlockDraft[] = [{ kind: 'injected', pieces }];
+  const last = session.steps > 0 ? session.readStep(session.steps - 1) : null;
+  const joinsLast = last && last.type !== 'assistant' && last.blocks.length > 0;
+  session.remember(attachmentKey(fields.uuid), joinsLast ? last.blocks.length : 0);
+  if (!joinsLast) return session.addMessage({ role: 'user', record, time, blocks });
+  session.addBlocks(last.step, record, blocks);
+  return last.step;
+}
+
+/** Nothing for the many attachments that only record state. */
+function attachmentText(attachment: JsonObject): TextPiece[] {
+  const { type, hookEvent, content, snippet, text, addedLines, addedBlocks } = attachment;
+  // Other hooks' output is shown to the person alone.
+  if (type === 'hook_success' && hookEvent !== 'SessionStart' && hookEvent !== 'UserPromptSubmit') return [];
+  if (type === 'hook_system_message') return [];
+  const nested = asObject(content);
+  const found =
+    asObject(nested.file).content ??
+    nested.content ??
+    content ??
+    snippet ??
+    text ??
+    addedBlocks ??
+    addedLines;
+  if (typeof found === 'string') return found === '' ? [] : [found];
+  return asArray(found).filter(
+    (piece): piece is TextPiece => Boolean(piece) && (typeof piece === 'string' || typeof piece === 'object'),
+  );
+}
+
+function openingText(blocks: BlockDraft[]): string {
+  return asString(blocks.find(({ images }) => !images)?.pieces[0]) ?? '';
+}
+
+function isTyped(block: BlockDraft, inPrompt: boolean): boolean {
+  if (block.images) return inPrompt;
+  const text = asString(block.pieces[0]) ?? '';
+  return !WRAPPER.test(text) && !(EDITOR_NOTE.test(text) && text.trimEnd().endsWith('>'));
+}
+
+function noteSubagent(fields: JsonObject, state: ClaudeState): string | undefined {
+  const agentId = asString(asObject(fields.toolUseResult).agentId);
+  if (agentId === undefined) return undefined;
+  if (!state.agentIds.includes(agentId)) state.agentIds.push(agentId);
+  return subagentId(asString(fields.sessionId) ?? (state.sessionIds[0] as string), agentId);
+}
