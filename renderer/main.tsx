@@ -6,13 +6,11 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app';
 import { refetchOnStoreChanges } from './app/calls';
-import type { Feature } from './app/feature';
 import { registerFeatures } from './app/registry';
 import { followLocation } from './app/router';
+import { features } from './features';
 
-registerFeatures(
-  Object.values(import.meta.glob<Feature>('./*/feature.tsx', { eager: true, import: 'default' })),
-);
+registerFeatures(features);
 followLocation();
 refetchOnStoreChanges();
 

@@ -38,12 +38,12 @@ function column(
 
 export const COLUMNS: LibraryColumn[] = [
   column(
-    { id: 'agent', title: 'Agent', order: 10, width: 108 },
+    { id: 'agent', title: 'Agent', order: 10, width: 104 },
     ({ agent }) => agent,
     ({ agent }) => agent,
   ),
   column(
-    { id: 'project', title: 'Project', order: 20, width: 130 },
+    { id: 'project', title: 'Project', order: 20, width: 120 },
     ({ project }) => project && lastPathPart(project),
     ({ project }) =>
       project === null ? (
@@ -68,7 +68,7 @@ export const COLUMNS: LibraryColumn[] = [
     <Sparkline values={sparkline} />
   )),
   column(
-    { id: 'peak', title: 'Peak', order: 60, width: 82, align: 'end' },
+    { id: 'peak', title: 'Peak', order: 60, width: 90, align: 'end' },
     ({ peakContextTokens }) => peakContextTokens,
     ({ peakContextTokens, origin }) => (
       <Tokens

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clip, visibleText } from './visible-text';
+import { clip, visibleText, withShortPaths } from './visible-text';
 
 test('characters that hide or reorder text are spelled out', () => {
   expect(visibleText('a\u202eb\x1b[0m\0\u200b\u{e0041}\rc')).toBe(
@@ -10,6 +10,12 @@ test('characters that hide or reorder text are spelled out', () => {
 test('line ends, tabs, right-to-left scripts and emoji are left alone', () => {
   const text = 'a\r\nb\n\tשלום 👩‍💻';
   expect(visibleText(text)).toBe(text);
+});
+
+test('long paths lose their start, and web addresses do not', () => {
+  expect(withShortPaths('cat /a/b/c/d/e.ts /etc/hosts https://x.test/a/b/c/d')).toBe(
+    'cat …/d/e.ts /etc/hosts https://x.test/a/b/c/d',
+  );
 });
 
 test('clipping never splits a surrogate pair', () => {

@@ -36,3 +36,8 @@ export function oneLine(text: string, max = 200): string {
     max,
   );
 }
+
+/** Long paths keep their last two parts, which tell them apart, where a line has little room. */
+export function withShortPaths(text: string): string {
+  return text.replace(/(?<![^\s"'=(])(?:~|[A-Z]:)?(?:[\\/][\w.@-]+){2,}((?:[\\/][\w.@-]+){2})/g, '…$1');
+}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BlockSummary } from '../../../shared/api/calls/session';
-import { KIND_NAMES, SafeText, Swatch, Tokens } from '../../ui';
+import { KIND_NAMES, SafeText, Swatch, Tokens, visibleText, withShortPaths } from '../../ui';
 import { selectStep } from '../selection';
 
 /** A click shows the block in the transcript, and leaves the cursor where it is. */
@@ -13,13 +13,18 @@ export function BlockList({ blocks, selected }: { blocks: BlockSummary[]; select
           type="button"
           className="block-list-item"
           aria-current={step === selected || undefined}
-          title={`${KIND_NAMES[kind]} at step ${step}`}
+          title={`${KIND_NAMES[kind]} at step ${step}: ${visibleText(label)}`}
           onClick={() => selectStep(step)}
         >
           <Swatch kind={kind} />
           <span className="muted small number">{step}</span>
           <span className="truncate spacer">
-            <SafeText text={label || tool || KIND_NAMES[kind]} max={200} />
+            {tool && (
+              <strong>
+                <SafeText text={tool} max={24} />{' '}
+              </strong>
+            )}
+            <SafeText text={withShortPaths(label) || KIND_NAMES[kind]} max={200} />
           </span>
           <Tokens value={tokens} provenance="estimated" compact />
         </button>

@@ -20,7 +20,11 @@ export function WindowPanel({ session, window, selected }: TranscriptTabProps): 
                 <span className="muted small number">
                   {formatPercent(size.total / limit)} of {formatCompact(limit)}
                 </span>
-              ) : null}
+              ) : (
+                <span className="muted small">
+                  limit <NotLogged />
+                </span>
+              )}
             </div>
             <KindBar size={size} max={limit ?? size.total} />
             <SizeBreakdown size={size} />

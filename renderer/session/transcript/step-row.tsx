@@ -1,6 +1,6 @@
 import { Scissors, Workflow } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { StepPreview } from '../../../shared/api/calls/session';
+import type { BlockPreview, StepPreview } from '../../../shared/api/calls/session';
 import type { Compaction } from '../../../shared/model/compaction';
 import type { WindowItem } from '../../../shared/model/window';
 import { useCall } from '../../app/calls';
@@ -50,7 +50,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       <div className="step-body">
         {compaction && !props.block && <CompactionLine compaction={compaction} />}
         {preview ? (
-          <StepContent {...props} preview={preview} />
+          <StepContent {...props} preview={preview} nearby={page.data ?? []} />
         ) : (
           <span className="muted">{page.error?.message}</span>
         )}
@@ -59,14 +59,22 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
   );
 });
 
+/** Some formats name the tool on its call alone. */
+function withToolName(block: BlockPreview, step: number, nearby: StepPreview[]): BlockPreview {
+  if (block.tool || !block.callId) return block;
+  const earlier = nearby.filter((other) => other.step <= step).flatMap((other) => other.blocks);
+  return { ...block, tool: earlier.findLast(({ callId, tool }) => tool && callId === block.callId)?.tool };
+}
+
 function StepContent({
+  nearby,
   preview,
   sessionId,
   step,
   block,
   stub,
   standing,
-}: StepRowProps & { preview: StepPreview }): ReactNode {
+}: StepRowProps & { preview: StepPreview; nearby: StepPreview[] }): ReactNode {
   if (stub !== undefined) {
     return (
       <div className="block">
@@ -90,7 +98,7 @@ function StepContent({
               // biome-ignore lint/suspicious/noArrayIndexKey: a block's index is its address
               key={index}
               address={{ id: sessionId, step, block: index }}
-              block={content}
+              block={withToolName(content, step, nearby)}
               note={note}
             />
           ),

@@ -1,4 +1,4 @@
-import { oneLine } from '../../ui/visible-text';
+import { oneLine, withShortPaths } from '../../ui/visible-text';
 
 function parseFields(text: string): [name: string, value: string][] | null {
   try {
@@ -16,10 +16,8 @@ function parseFields(text: string): [name: string, value: string][] | null {
 /** The first argument bare, as it usually says what the call is about, and then the others by name. */
 export function argumentsLine(text: string): string {
   const fields = parseFields(text);
-  if (!fields) return oneLine(text);
-  return oneLine(
-    fields.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · '),
-  );
+  const line = fields?.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · ');
+  return withShortPaths(oneLine(line ?? text, 400));
 }
 
 /** One argument to a line, with strings unescaped, so that a command or a patch reads as written. */

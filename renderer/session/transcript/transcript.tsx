@@ -64,7 +64,7 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
 function WindowCaption({ view }: { view: WindowView }): ReactNode {
   return (
     <span className="muted small truncate">
-      In the window after step {view.step}: {plural(rowsOf(view.entries).count, 'item')},{' '}
+      In the window after step {view.step}: {plural(rowsOf(view.entries).count, 'message')},{' '}
       <Tokens value={view.size.total} provenance="estimated" compact /> tokens
     </span>
   );
