@@ -33,3 +33,7 @@ export interface AnalysisSummary {
   /** Why the session could not be analysed. */
   failure: string | null;
 }
+
+export function bySeverity(a: Pick<Finding, 'severity'>, b: Pick<Finding, 'severity'>): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}

@@ -148,3 +148,12 @@ export const NEED_LABELS: Record<NeedReason, string> = {
 export function isGone(fate: Fate): boolean {
   return fate === 'lost' || fate === 'unknown';
 }
+
+export const LOSS_GROUP_LABELS: Record<LossGroup, string> = {
+  needed: 'Needed later',
+  instructions: 'Instructions',
+  edited: 'Files edited',
+  refetched: 'Still named, but needed again',
+  other: 'Everything else that left',
+  survived: 'Kept or summarized',
+};

@@ -1,8 +1,8 @@
-import type { AnalysisSummary, Finding } from '../../../shared/model/findings';
+import { type AnalysisSummary, bySeverity, type Finding } from '../../../shared/model/findings';
 import type { SessionAnalysis } from '../../store/analysis/cache';
 import type { SessionReader } from '../../store/session-reader';
 import { sessionLoss } from '../loss/session-loss';
-import { bySeverity, sessionFindings } from './findings';
+import { sessionFindings } from './findings';
 
 /** Raise it with any change to the rules or to the loss method, and every store is analysed anew. */
 export const ANALYSIS_VERSION = 1;

@@ -1,4 +1,4 @@
-import { type Finding, SEVERITIES } from '../../../shared/model/findings';
+import { bySeverity, type Finding } from '../../../shared/model/findings';
 import type { LazyStep, SessionReader } from '../../store/session-reader';
 import type { Observation, Rule, RuleInput } from './rule';
 
@@ -33,10 +33,6 @@ export function sessionFindings(
     }),
   );
   return findings.sort((a, b) => a.step - b.step || bySeverity(a, b));
-}
-
-export function bySeverity(a: Pick<Finding, 'severity'>, b: Pick<Finding, 'severity'>): number {
-  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
 function worstOf(observations: Observation[]): Observation[] {

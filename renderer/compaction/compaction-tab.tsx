@@ -1,0 +1,123 @@
+import { ArrowRight, ChevronLeft, ChevronRight, Scissors } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Compaction } from '../../shared/model/compaction';
+import { useCall } from '../app/calls';
+import type { SessionProps } from '../app/feature';
+import { setStep, useParam } from '../app/router';
+import { compactionName } from '../session/compaction-name';
+import {
+  EmptyState,
+  formatCount,
+  IconButton,
+  Loaded,
+  Segmented,
+  Spacer,
+  Split,
+  Tokens,
+  Toolbar,
+} from '../ui';
+import { BeforeAfter } from './before-after';
+import { compactionAtCursor } from './current';
+import { LossList } from './loss-list';
+import { SummaryDiff, SummaryView } from './summary-view';
+
+const VIEWS = [
+  { value: 'window', label: 'Before and after' },
+  { value: 'summary', label: 'Summary' },
+  { value: 'diff', label: 'Diff', title: 'Against the previous summary' },
+] as const;
+
+export function CompactionTab({ session, overview, step }: SessionProps): ReactNode {
+  const compaction = compactionAtCursor(overview.compactions, step);
+  if (!compaction) {
+    return (
+      <EmptyState icon={Scissors} title="This session has no compaction">
+        When one runs, this tab shows what it lost and whether the agent needed that later.
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <CompactionBar compaction={compaction} all={overview.compactions} />
+      <Split id="compaction" initial="50%" min={320}>
+        <Losses id={session.id} compaction={compaction} />
+        <Windows id={session.id} compaction={compaction} />
+      </Split>
+    </>
+  );
+}
+
+interface PaneProps {
+  id: string;
+  compaction: Compaction;
+}
+
+function CompactionBar({ compaction, all }: { compaction: Compaction; all: Compaction[] }): ReactNode {
+  const at = all.indexOf(compaction);
+  const [previous, next] = [all[at - 1], all[at + 1]];
+  const [view, setView] = useParam('side');
+  return (
+    <Toolbar>
+      <span className="row compaction-pager">
+        <IconButton
+          small
+          icon={ChevronLeft}
+          label="Earlier compaction"
+          disabled={!previous}
+          onClick={() => previous && setStep(previous.step)}
+        />
+        <span className="number muted">
+          {at + 1} of {all.length}
+        </span>
+        <IconButton
+          small
+          icon={ChevronRight}
+          label="Later compaction"
+          disabled={!next}
+          onClick={() => next && setStep(next.step)}
+        />
+      </span>
+      <h2 className="truncate">{compactionName(compaction)}</h2>
+      <span className="muted number">
+        step {compaction.step}
+        {compaction.line !== null && `, line ${formatCount(compaction.line)}`}
+      </span>
+      <span className="row compaction-sizes">
+        <span className="muted">Context</span>
+        <Tokens value={compaction.tokensBefore} provenance="recorded" />
+        <ArrowRight size={13} className="muted" aria-label="to" />
+        <Tokens value={compaction.tokensAfter} provenance="recorded" />
+      </span>
+      <Spacer />
+      <Segmented
+        label="What to show beside the losses"
+        value={view ?? 'window'}
+        options={VIEWS}
+        onChange={(value) => setView(value === 'window' ? null : value)}
+      />
+    </Toolbar>
+  );
+}
+
+function Losses({ id, compaction }: PaneProps): ReactNode {
+  const query = useCall('loss.compaction', { id, step: compaction.step }, { keepPrevious: false });
+  return (
+    <Loaded query={query}>
+      {(loss) => <LossList key={loss.step} loss={loss} compaction={compaction} />}
+    </Loaded>
+  );
+}
+
+function Windows({ id, compaction }: PaneProps): ReactNode {
+  const [view] = useParam('side');
+  const query = useCall('loss.breakdown', { id, step: compaction.step }, { keepPrevious: false });
+  return (
+    <Loaded query={query}>
+      {(breakdown) => {
+        if (view === 'summary') return <SummaryView breakdown={breakdown} compaction={compaction} />;
+        if (view === 'diff') return <SummaryDiff breakdown={breakdown} compaction={compaction} />;
+        return <BeforeAfter key={compaction.step} breakdown={breakdown} />;
+      }}
+    </Loaded>
+  );
+}

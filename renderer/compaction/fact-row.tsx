@@ -1,0 +1,134 @@
+import { ChevronDown, ChevronRight, Route } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { FACT_KIND_LABELS, type Fate, NEED_LABELS, type RankedFact } from '../../shared/model/loss';
+import { startTrace } from '../trace/state';
+import { Badge, Count, classes, IconButton, SafeText, Spacer, Tokens, type Tone } from '../ui';
+import type { Heading } from './loss-rows';
+import { StepLink } from './step-link';
+
+const FATE_TONES: Record<Fate, Tone> = {
+  kept: 'success',
+  summarized: 'accent',
+  lost: 'danger',
+  unknown: 'neutral',
+};
+const PROSE_KINDS = ['instruction', 'request', 'task', 'figure'];
+const SHOWN_FOLDERS = 3;
+
+export function GroupHeading({
+  title,
+  count,
+  tokens,
+  isOpen,
+  isNested,
+  onToggle,
+}: Heading & { onToggle(): void }): ReactNode {
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  return (
+    <button
+      type="button"
+      className={classes('row loss-heading', isNested && 'loss-heading-nested')}
+      aria-expanded={isOpen}
+      onClick={onToggle}
+    >
+      <Chevron size={13} aria-hidden />
+      {title}
+      <Count value={count} />
+      <Spacer />
+      {tokens > 0 && (
+        <span className="muted small loss-cost">
+          <Tokens value={tokens} provenance="estimated" /> tokens to get back
+        </span>
+      )}
+    </button>
+  );
+}
+
+function isFile({ key }: RankedFact): boolean {
+  return key.startsWith('file:');
+}
+
+/** A file reads by its name, with the nearest folders before it. */
+export function FactText({ fact }: { fact: RankedFact }): ReactNode {
+  if (!isFile(fact)) {
+    return (
+      <span className={classes('fact-text', !PROSE_KINDS.includes(fact.kind) && 'mono')}>
+        <SafeText text={fact.text} />
+      </span>
+    );
+  }
+  const folders = fact.text.split('/');
+  const name = folders.pop() ?? '';
+  const shown = folders.length > SHOWN_FOLDERS ? ['…', ...folders.slice(-SHOWN_FOLDERS)] : folders;
+  return (
+    <span className="fact-text mono" title={fact.text}>
+      <span className="muted">
+        <SafeText text={[...shown, ''].join('/')} />
+      </span>
+      <SafeText text={name} />
+    </span>
+  );
+}
+
+function phraseOf(fact: RankedFact): string {
+  if (isFile(fact)) return fact.text.slice(fact.text.lastIndexOf('/') + 1);
+  return fact.text.replace(/…$/, '');
+}
+
+interface FactRowProps {
+  fact: RankedFact;
+  chosen: boolean;
+  onToggle(): void;
+}
+
+export function FactRow({ fact, chosen, onToggle }: FactRowProps): ReactNode {
+  const { need, evidence } = fact;
+  return (
+    <div className="fact">
+      <input
+        type="checkbox"
+        checked={chosen}
+        onChange={onToggle}
+        aria-label={`Put into the restore note: ${fact.text}`}
+      />
+      <div className="fact-body">
+        <FactText fact={fact} />
+        <span className="muted small">
+          {FACT_KIND_LABELS[fact.kind]}
+          {fact.failed && ' that failed'} at <StepLink step={fact.sourceStep} line={fact.line} />
+          {fact.cleared && ', output cleared'}
+          {need && (
+            <span className="fact-need">
+              {' → '}
+              {NEED_LABELS[need.reason]} at <StepLink step={need.step} line={need.line} />
+              {', '}
+              <Tokens value={need.tokens} provenance="estimated" /> tokens
+            </span>
+          )}
+          {fact.fate === 'kept' && evidence?.step != null && evidence.step !== fact.sourceStep && (
+            <>
+              , kept in <StepLink step={evidence.step} />
+            </>
+          )}
+        </span>
+        {evidence && evidence.text !== fact.text && (
+          <blockquote className="fact-evidence small">
+            <SafeText text={evidence.text} />
+          </blockquote>
+        )}
+      </div>
+      {fact.savedAs !== null && (
+        <Badge tone="success" title={`In the notes: ${fact.savedAs}`}>
+          saved
+        </Badge>
+      )}
+      <Badge tone={FATE_TONES[fact.fate]}>{fact.fate}</Badge>
+      <IconButton
+        small
+        icon={Route}
+        label="Trace on the timeline"
+        onClick={() => startTrace(phraseOf(fact))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import { ClipboardPen } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { Compaction } from '../../shared/model/compaction';
+import { type CompactionLoss, FATES, type LossGroup, type RankedFact } from '../../shared/model/loss';
+import { Button, EmptyState, formatCount, Notice, SearchInput, Spacer, Toolbar, VirtualList } from '../ui';
+import { FactRow, GroupHeading } from './fact-row';
+import { lossRows } from './loss-rows';
+import { RestoreDialog } from './restore-dialog';
+
+const WORTH_RESTORING: LossGroup[] = ['needed', 'instructions', 'edited'];
+
+function toggled(set: ReadonlySet<string>, member: string): Set<string> {
+  const next = new Set(set);
+  if (!next.delete(member)) next.add(member);
+  return next;
+}
+
+export function LossList({ loss, compaction }: { loss: CompactionLoss; compaction: Compaction }): ReactNode {
+  const [filter, setFilter] = useState('');
+  const [flippedFolds, setFlippedFolds] = useState<ReadonlySet<string>>(new Set());
+  // Departures from the default, so that facts which turn up as the session grows get theirs.
+  const [flippedFacts, setFlippedFacts] = useState<ReadonlySet<string>>(new Set());
+  const [isRestoring, setRestoring] = useState(false);
+  const rows = useMemo(() => lossRows(loss.facts, filter, flippedFolds), [loss.facts, filter, flippedFolds]);
+  const isChosen = (fact: RankedFact): boolean =>
+    WORTH_RESTORING.includes(fact.group) !== flippedFacts.has(fact.key);
+  const chosen = loss.facts.filter(isChosen);
+  if (loss.facts.length === 0) {
+    return (
+      <EmptyState title="No facts left the window">
+        {compaction.kind === 'micro'
+          ? 'What it cleared held no file, search or command that is in this log.'
+          : 'What it removed held no instruction, file, command or name that is in this log.'}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <Toolbar>
+        <span className="truncate small number">
+          {FATES.filter((fate) => loss.totals.fates[fate] > 0)
+            .map((fate) => `${formatCount(loss.totals.fates[fate])} ${fate}`)
+            .join(' · ')}
+        </span>
+        <Spacer />
+        <SearchInput
+          className="loss-filter"
+          label="Filter facts"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+        <Button
+          icon={ClipboardPen}
+          disabled={chosen.length === 0}
+          title="The ticked facts, as text to paste back into the agent"
+          onClick={() => setRestoring(true)}
+        >
+          Restore note{chosen.length > 0 && ` (${chosen.length})`}
+        </Button>
+      </Toolbar>
+      {loss.totals.fates.unknown > 0 && (
+        <Notice banner>
+          The summary is {compaction.summaryState === 'encrypted' ? 'encrypted' : 'not in the log'}, so what
+          was not kept is unknown, and may have survived.
+        </Notice>
+      )}
+      {rows.length === 0 && <EmptyState title="No fact matches the filter" />}
+      {rows.length > 0 && (
+        <VirtualList label="Facts, most harmful first" rows={rows} rowHeight={46}>
+          {(row) =>
+            'fact' in row ? (
+              <FactRow
+                fact={row.fact}
+                chosen={isChosen(row.fact)}
+                onToggle={() => setFlippedFacts(toggled(flippedFacts, row.fact.key))}
+              />
+            ) : (
+              <GroupHeading {...row} onToggle={() => setFlippedFolds(toggled(flippedFolds, row.id))} />
+            )
+          }
+        </VirtualList>
+      )}
+      {isRestoring && <RestoreDialog facts={chosen} onClose={() => setRestoring(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import {
+  FACT_KINDS,
+  type FactKind,
+  LOSS_GROUP_LABELS,
+  LOSS_GROUPS,
+  type RankedFact,
+} from '../../shared/model/loss';
+
+export interface Heading {
+  id: string;
+  title: string;
+  count: number;
+  /** What it cost to get the group's facts back. */
+  tokens: number;
+  isOpen: boolean;
+  isNested: boolean;
+}
+
+export type LossRow = Heading | { fact: RankedFact };
+
+const KIND_TITLES: Record<FactKind, string> = {
+  instruction: 'Instructions',
+  'file-edited': 'Files edited',
+  task: 'Open tasks',
+  'file-read': 'Files read',
+  error: 'Errors',
+  request: 'Requests',
+  search: 'Searches',
+  command: 'Commands',
+  url: 'URLs',
+  identifier: 'Identifiers',
+  figure: 'Figures',
+};
+
+/** The list as it is shown. `flipped` holds the headings that are not as they start out; a filter opens all. */
+export function lossRows(
+  facts: readonly RankedFact[],
+  filter: string,
+  flipped: ReadonlySet<string>,
+): LossRow[] {
+  const wanted = filter.trim().toLowerCase();
+  const matching = facts.filter(({ text }) => text.toLowerCase().includes(wanted));
+  const section = (
+    heading: Pick<Heading, 'id' | 'title' | 'isNested'>,
+    members: RankedFact[],
+    startsOpen: boolean,
+    content = (): LossRow[] => members.map((fact) => ({ fact })),
+  ): LossRow[] => {
+    if (members.length === 0) return [];
+    const isOpen = (startsOpen || wanted !== '') !== flipped.has(heading.id);
+    const tokens = members.reduce((sum, { need }) => sum + (need?.tokens ?? 0), 0);
+    return [{ ...heading, count: members.length, tokens, isOpen }, ...(isOpen ? content() : [])];
+  };
+  return LOSS_GROUPS.flatMap((group) => {
+    const members = matching.filter((fact) => fact.group === group);
+    const heading = { id: group, title: LOSS_GROUP_LABELS[group], isNested: false };
+    if (group !== 'other' && group !== 'survived') return section(heading, members, true);
+    return section(heading, members, group === 'other' || members.length === facts.length, () =>
+      FACT_KINDS.flatMap((kind) =>
+        section(
+          { id: `${group} ${kind}`, title: KIND_TITLES[kind], isNested: true },
+          members.filter((fact) => fact.kind === kind),
+          false,
+        ),
+      ),
+    );
+  });
+}

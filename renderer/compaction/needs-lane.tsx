@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { NEED_LABELS } from '../../shared/model/loss';
+import { useCall } from '../app/calls';
+import type { LaneProps } from '../app/feature';
+import { openTab, useRoute } from '../app/router';
+import { Lane, LaneSpan } from '../ui';
+import { COMPACTION_TAB, compactionAtCursor } from './current';
+
+/** Beside the Compaction tab: the steps at which its losses hurt. */
+export function NeedsLane({ session, overview, step, scale }: LaneProps): ReactNode {
+  const isShown = useRoute((route) => route.tab === COMPACTION_TAB);
+  const compaction = isShown ? compactionAtCursor(overview.compactions, step) : undefined;
+  const { data } = useCall('loss.compaction', compaction ? { id: session.id, step: compaction.step } : null);
+  if (!compaction || !data?.facts.some(({ need }) => need)) return null;
+  return (
+    <Lane label="Needed">
+      {data.facts
+        .toReversed()
+        .map(
+          ({ key, text, need, group }) =>
+            need && (
+              <LaneSpan
+                key={key}
+                from={scale.xOfStep(need.step)}
+                tone={group === 'needed' ? 'danger' : 'neutral'}
+                title={`${text}: ${NEED_LABELS[need.reason]} at step ${need.step}`}
+                onClick={() => openTab(null, { step: need.step })}
+              />
+            ),
+        )}
+    </Lane>
+  );
+}

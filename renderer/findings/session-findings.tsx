@@ -1,0 +1,79 @@
+import { Stethoscope } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { bySeverity, type Finding } from '../../shared/model/findings';
+import { useCall } from '../app/calls';
+import type { LaneProps, SessionProps } from '../app/feature';
+import { openTab } from '../app/router';
+import { Button, Count, Dialog, EmptyState, Lane, LaneSpan, Loaded, Section } from '../ui';
+import { FindingCards, SEVERITY_TONES } from './finding-card';
+
+/** Half a log would raise alarms that the rest of it answers. */
+function useFindings({ id, complete }: SessionProps['session']): Finding[] {
+  return useCall('findings.session', complete ? { id } : null, { keepPrevious: false }).data ?? [];
+}
+
+export function FindingsLane({ session, scale }: LaneProps): ReactNode {
+  const findings = useFindings(session);
+  if (findings.length === 0) return null;
+  return (
+    <Lane label="Findings">
+      {/* The worst are drawn last, so that they lie on top. */}
+      {findings
+        .toSorted((a, b) => bySeverity(b, a))
+        .map(({ severity, step, title, message }, index) => (
+          <LaneSpan
+            // biome-ignore lint/suspicious/noArrayIndexKey: one step can have equal findings
+            key={index}
+            from={scale.xOfStep(step)}
+            tone={SEVERITY_TONES[severity]}
+            title={`${title}, step ${step}: ${message}`}
+            onClick={() => openTab(null, { step })}
+          />
+        ))}
+    </Lane>
+  );
+}
+
+export function FindingsSection({ session, step }: SessionProps): ReactNode {
+  const findings = useFindings(session).filter((finding) => finding.step === step);
+  if (findings.length === 0) return null;
+  return (
+    <Section title="Findings">
+      <FindingCards findings={findings} />
+    </Section>
+  );
+}
+
+export function FindingsButton({ session }: SessionProps): ReactNode {
+  const findings = useFindings(session);
+  const [isOpen, setOpen] = useState(false);
+  const [worst] = findings.toSorted(bySeverity);
+  return (
+    <>
+      <Button variant="ghost" icon={Stethoscope} onClick={() => setOpen(true)}>
+        Findings
+        {worst && <Count value={findings.length} tone={SEVERITY_TONES[worst.severity]} />}
+      </Button>
+      {isOpen && <FindingsDialog id={session.id} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function FindingsDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
+  const query = useCall('findings.session', { id });
+  return (
+    <Dialog title="Findings" width={680} onClose={onClose}>
+      <Loaded query={query}>
+        {(findings) =>
+          findings.length > 0 ? (
+            <FindingCards findings={findings} onFollow={onClose} />
+          ) : (
+            <EmptyState icon={Stethoscope} title="Nothing looks wrong">
+              No rule on summaries, tool calls, duplicates, sizes or the prompt cache found anything.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
