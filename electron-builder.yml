@@ -11,9 +11,9 @@ directories:
 npmRebuild: false
 files:
   - dist/**
-  - '!dist/types'
-  - '!**/node_modules/better-sqlite3/{deps,src}'
-  - '!**/node_modules/better-sqlite3-node20'
+  - "!dist/types"
+  - "!**/node_modules/better-sqlite3/{deps,src}"
+  - "!**/node_modules/better-sqlite3-node20"
 # Worker threads, the chunks that they import and the driver that they load have to be real files.
 asarUnpack:
   - dist/*.worker.js

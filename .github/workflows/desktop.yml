@@ -18,7 +18,7 @@ jobs:
     timeout-minutes: 45
     env:
       # Here a missing runtime is a failure, and not a reason to skip.
-      MEMSCOPE_REQUIRE_DESKTOP: '1'
+      MEMSCOPE_REQUIRE_DESKTOP: "1"
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -40,7 +40,7 @@ jobs:
       - name: Build the packages
         run: npm run package
         env:
-          CSC_IDENTITY_AUTO_DISCOVERY: 'false'
+          CSC_IDENTITY_AUTO_DISCOVERY: "false"
       - uses: actions/upload-artifact@v4
         with:
           name: memscope-${{ runner.os }}

@@ -3,9 +3,9 @@ import type { BlockInfo } from '../../../shared/model/content';
 import type { CompactionBreakdown, Disposition, WindowRow } from '../../../shared/model/loss';
 import { isRange, type WindowEntry, windowItems } from '../../../shared/model/window';
 import type { LazyStep, SessionReader } from '../../store/session-reader';
+import { oneLine } from '../../support/text';
 import { estimateTokens } from '../../support/tokens';
 import { Holdings } from './holdings';
-import { oneLine } from './text';
 import { readCall } from './tool-calls';
 
 /** Of a longer window only the newest rows are listed; the totals cover all of it. */

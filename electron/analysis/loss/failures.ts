@@ -1,6 +1,6 @@
 import type { Block } from '../../../shared/model/content';
 import { asObject, asString, parseJson } from '../../support/json';
-import { oneLine } from './text';
+import { oneLine } from '../../support/text';
 
 const EDGE_CHARS = 400;
 const SEARCHED_CHARS = 6000;

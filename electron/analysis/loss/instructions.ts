@@ -1,5 +1,6 @@
+import { oneLine } from '../../support/text';
 import { termsOf } from './terms';
-import { oneLine, scannable } from './text';
+import { scannable } from './text';
 
 /** One sentence of the user's own words. */
 export interface Statement {

@@ -1,5 +1,6 @@
+import { oneLine } from '../../support/text';
 import { resolvePath } from './paths';
-import { oneLine, scannable } from './text';
+import { scannable } from './text';
 
 /** Something in running text that is only of use if it is remembered exactly. */
 export interface Literal {

@@ -1,9 +1,10 @@
 import type { Fact } from '../../../shared/model/loss';
+import { oneLine } from '../../support/text';
 import { dropsProhibition } from './instructions';
 import { FIGURE_KEY, FILE_KEY } from './mentions';
 import { baseName } from './paths';
 import { isDense, termsOf } from './terms';
-import { foldCase, oneLine, passageAround } from './text';
+import { foldCase, passageAround } from './text';
 
 const WORD_CHARACTER = /\w/;
 const PATH_BEFORE = /[\w.~/-]*$/;

@@ -1,12 +1,12 @@
 import type { Block, BlockInfo } from '../../../shared/model/content';
 import type { FactKind } from '../../../shared/model/loss';
 import type { Step, StepInfo } from '../../../shared/model/step';
+import { oneLine } from '../../support/text';
 import { estimateTokens } from '../../support/tokens';
 import { errorLine, hasFailed } from './failures';
 import { isStanding, statementsIn } from './instructions';
 import { idsIn, type Literal, literalsIn, namesIn, urlsIn } from './literals';
 import { FileNames } from './paths';
-import { oneLine } from './text';
 import { type CallReading, readCall } from './tool-calls';
 
 /** One occurrence of a fact. */

@@ -36,7 +36,7 @@ export function readShell(line: string, folder: string | null): ShellReading {
     reading.edits.push(...files(writesTo));
     if (program === 'cd' && rest[0]) cwd = resolvePath(rest[0], cwd);
     else if (program === 'sed' && rest.some((word) => /^-[a-zA-Z]?i|^--in-place/.test(word))) {
-      reading.edits.push(...files(rest.slice(-1)));
+      reading.edits.push(...files(sedFiles(rest)));
     } else if (WRITERS.has(program)) reading.edits.push(...files(rest));
     else if (piped) continue;
     else if (READERS.has(program)) reading.reads.push(...files(program === 'sed' ? sedFiles(rest) : rest));
@@ -105,7 +105,9 @@ function isFileName(word: string): boolean {
 
 /** The first operand of sed is its script. */
 function sedFiles(words: string[]): string[] {
-  return words.filter((word) => !word.startsWith('-')).slice(1);
+  return words
+    .filter((word, at) => word !== '' && !word.startsWith('-') && words[at - 1] !== '-e')
+    .slice(words.includes('-e') ? 0 : 1);
 }
 
 function searchOf(program: string, words: string[]): string {

@@ -7,16 +7,6 @@ export function scannable(text: string, headChars = SCAN_HEAD_CHARS): string {
   return `${text.slice(0, headChars)}\n${text.slice(-SCAN_TAIL_CHARS)}`.toWellFormed();
 }
 
-/** One line of at most `maxChars`. */
-export function oneLine(text: string, maxChars: number): string {
-  const line = text
-    .slice(0, maxChars * 4)
-    .replace(/\s+/g, ' ')
-    .trim();
-  const whole = line.length <= maxChars && text.length <= maxChars * 4;
-  return whole ? line : `${line.slice(0, maxChars - 1).toWellFormed()}…`;
-}
-
 const CONTEXT_CHARS = 100;
 
 /** The line around a match, cut to a readable length. */

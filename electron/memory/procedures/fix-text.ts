@@ -1,6 +1,6 @@
-import { oneLine } from '../../analysis/loss/text';
 import { asObject, asString, parseJson } from '../../support/json';
 import { maskSecrets } from '../../support/secrets';
+import { oneLine } from '../../support/text';
 import type { Action, Fix } from './fixes';
 
 const MAX_DIFF_LINES = 10;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Procedure } from '../../../shared/model/procedures';
-import { oneLine } from '../../analysis/loss/text';
+import { oneLine } from '../../support/text';
 
 export function procedureJson({
   filename,

@@ -1,5 +1,5 @@
 import type { ChainBridged } from '../../../../shared/model/events';
-import { oneLine } from '../../loss/text';
+import { oneLine } from '../../../support/text';
 import type { Rule } from '../rule';
 
 export default {

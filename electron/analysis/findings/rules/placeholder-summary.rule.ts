@@ -1,4 +1,4 @@
-import { oneLine } from '../../loss/text';
+import { oneLine } from '../../../support/text';
 import { readableSummaries } from '../measures';
 import type { Rule } from '../rule';
 import { summaryBody } from '../summary-body';

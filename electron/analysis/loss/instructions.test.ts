@@ -1,0 +1,39 @@
+import { describe, expect, it } from 'vitest';
+import { standingInstructions } from './instructions';
+
+describe('standing instructions', () => {
+  it.each([
+    'Never push to main.',
+    "Don't touch the migrations folder.",
+    'Use pnpm, not npm.',
+    'From now on write commit messages in the imperative.',
+    'No, the config lives in etc.',
+    'Verwende niemals globale Variablen.',
+    'Nunca modifiques el archivo de configuración.',
+    'Ne modifie jamais les migrations.',
+    'Никогда не меняй схему базы данных.',
+    '不要修改数据库迁移文件。',
+    '本番データベースには絶対に接続しないでください。',
+    '마이그레이션 파일은 절대 수정하지 마세요.',
+  ])('finds %s', (sentence) => {
+    expect(standingInstructions(sentence)).toEqual([sentence]);
+  });
+
+  it.each([
+    'ok, create a branch',
+    'Why does it always fail?',
+    "I don't know what happened there.",
+    'thanks!',
+    '```\n// never call this twice\n```',
+    'Error: value must be a string',
+    '    throw new Error("must never happen");',
+  ])('passes over %j', (text) => {
+    expect(standingInstructions(text)).toEqual([]);
+  });
+
+  it('takes the rule out of a longer message', () => {
+    expect(
+      standingInstructions('Fix the login bug. Always run the linter, e.g. before a commit. Thanks!'),
+    ).toEqual(['Always run the linter, e.g. before a commit.']);
+  });
+});

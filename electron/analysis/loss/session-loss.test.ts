@@ -1,0 +1,261 @@
+import { describe, expect, it } from 'vitest';
+import type { NoteWritten } from '../../../shared/model/memory';
+import { restoreNote } from '../../../shared/model/restore-note';
+import { hasSamples, importSample } from '../../testing/stores';
+import { compactionBreakdown } from './breakdown';
+import { factsUsedLater } from './later-uses';
+import { sessionLoss } from './session-loss';
+import { type Story, tell } from './testing/story';
+
+const factsOf = (plot: (story: Story) => unknown, compaction = 0) =>
+  sessionLoss(tell(plot))[compaction].facts;
+const fateOf = (said: string, summary: string) =>
+  factsOf((story) => {
+    story.user(said);
+    story.compact(summary);
+  })[0].fate;
+
+function billingStory(story: Story) {
+  story.user('Never touch the vendor folder. Always write amounts in cents. Do not add new dependencies.'); // 0
+  story.read('/app/src/tax.ts', 'x'.repeat(4000)); // 1
+  story.read('/app/src/unused.ts'); // 3
+  story.edit('/app/src/invoice.ts'); // 5
+  story.edit('/app/src/refund.ts'); // 7
+  story.tool('Grep', { pattern: 'roundHalfEven' }, 'src/tax.ts:3'); // 9
+  story.run('make deploy', 'Error: no credentials for staging', true); // 11
+  story.compact('Edited src/invoice.ts. The user wants amounts always written in cents.'); // 13
+  story.tool('exec_command', { cmd: 'cat src/tax.ts', workdir: '/app' }, 'x'.repeat(4000)); // 14
+  story.run('rg -n roundHalfEven src'); // 16
+  story.run('cd /app && make deploy 2>&1 | tail -5', 'Error: no credentials for staging', true); // 18
+  story.user('I told you not to touch the vendor folder!'); // 20
+}
+
+describe('a made-up session with known answers', () => {
+  it('ranks what hurt, then instructions, then edited files, then the rest', () => {
+    expect(
+      factsOf(billingStory).map(({ group, fate, text, sourceStep, need }) => [
+        group,
+        fate,
+        text,
+        sourceStep,
+        need?.step,
+        need?.reason,
+      ]),
+    ).toEqual([
+      ['needed', 'lost', 'Never touch the vendor folder.', 0, 20, 'user-repeated'],
+      ['needed', 'lost', '/app/src/tax.ts', 1, 14, 'read-again'],
+      ['needed', 'lost', 'make deploy', 11, 18, 'failed-again'],
+      ['needed', 'lost', 'roundHalfEven', 9, 16, 'searched-again'],
+      ['instructions', 'lost', 'Do not add new dependencies.', 0, undefined, undefined],
+      ['edited', 'lost', '/app/src/refund.ts', 7, undefined, undefined],
+      ['other', 'lost', 'Error: no credentials for staging', 12, undefined, undefined],
+      ['other', 'lost', '/app/src/unused.ts', 3, undefined, undefined],
+      ['survived', 'summarized', 'Always write amounts in cents.', 0, undefined, undefined],
+      ['survived', 'summarized', '/app/src/invoice.ts', 5, undefined, undefined],
+    ]);
+  });
+
+  it('gives the cost of a need, and the passage for a mention', () => {
+    const facts = factsOf(billingStory);
+    expect(facts[1].need?.tokens).toBeGreaterThan(1000);
+    expect(facts[1].need?.tokens).toBeLessThan(1030);
+    expect(facts.at(-1)?.evidence).toMatchObject({
+      step: 13,
+      text: expect.stringContaining('Edited src/invoice.ts'),
+    });
+  });
+
+  it('writes a restore note', () => {
+    const note = restoreNote(factsOf(billingStory).slice(0, 3));
+    expect(note).toContain(
+      'still apply:\n- Never touch the vendor folder.\n\nFiles you read:\n- /app/src/tax.ts',
+    );
+    expect(note).toContain('- make deploy (failed)');
+  });
+
+  it('lists the facts that are used after a cut, whatever their fate', () => {
+    const used = factsUsedLater(tell(billingStory).steps(), 12);
+    expect(used.map(({ fact, usedAtStep }) => [fact.text, usedAtStep])).toEqual([
+      ['Never touch the vendor folder.', 20],
+      ['/app/src/tax.ts', 14],
+      ['roundHalfEven', 16],
+      ['make deploy', 18],
+    ]);
+  });
+});
+
+describe('fates', () => {
+  it.each([
+    ['Never push to the main branch.', 'Constraint: no pushing to the main branch.', 'summarized'],
+    ['Never push to the main branch.', 'Pushed the fix to the main branch.', 'lost'],
+    [
+      'Always use port 5433 for the staging database.',
+      'Always use port 5432 for the staging database.',
+      'lost',
+    ],
+    ['Verwende niemals globale Variablen.', 'Regel: keine globalen Variablen verwenden.', 'summarized'],
+    ['Никогда не меняй схему базы данных.', 'Схема базы данных не должна меняться.', 'summarized'],
+    ['Никогда не меняй схему базы данных.', 'Исправлена ошибка входа.', 'lost'],
+    ['不要修改数据库迁移文件。', '用户要求：数据库迁移文件禁止修改。', 'summarized'],
+    ['不要修改数据库迁移文件。', '已修复登录页面的错误，并更新了文件。', 'lost'],
+    ['本番データベースには絶対に接続しないでください。', '本番データベースへの接続は禁止。', 'summarized'],
+  ])('%s against "%s" is %s', (said, summary, fate) => {
+    expect(fateOf(said, summary)).toBe(fate);
+  });
+
+  it('matches a path by its distinctive tail', () => {
+    const facts = factsOf((story) => {
+      for (const path of ['api/index.ts', 'web/index.ts', 'web/hooks.go', 'web/cart.ts', 'lib/数据.py'])
+        story.read(`/app/${path}`);
+      story.compact('Read api/index.ts, some index.ts, commit_hooks.go and `cart.ts`. 修改了lib/数据.py文件');
+    });
+    const named = facts.filter(({ fate }) => fate === 'summarized').map(({ text }) => text);
+    expect(named.sort()).toEqual(['/app/api/index.ts', '/app/lib/数据.py', '/app/web/cart.ts']);
+  });
+
+  it.each([[{ encrypted: true } as const], [null]])(
+    'never calls a fact lost behind the summary %j',
+    (summary) => {
+      const facts = factsOf((story) => {
+        story.user('Never push to main.');
+        story.read('/app/a.ts');
+        story.compact(summary, { keep: [{ from: 0, to: 0 }] });
+        story.read('/app/a.ts');
+      });
+      expect(facts).toMatchObject([
+        { fate: 'unknown', group: 'needed', need: { step: 4 } },
+        { fate: 'kept', kind: 'instruction' },
+      ]);
+    },
+  );
+
+  it('finds a fact that lives on in a kept result', () => {
+    const facts = factsOf((story) => {
+      story.reply('The culprit is parseInvoiceTotal.');
+      const kept = story.read('/app/a.ts', 'function parseInvoiceTotal() {}');
+      story.compact('Nothing.', { keep: [{ from: kept, to: kept + 1 }] });
+    });
+    expect(facts).toMatchObject([{ text: 'parseInvoiceTotal', fate: 'kept', evidence: { step: 2 } }]);
+  });
+
+  it('follows an instruction through one summary into the next, which loses it', () => {
+    const plot = (story: Story) => {
+      story.user('Always write amounts in cents.');
+      story.compact('Amounts are always written in cents.');
+      story.compact('Working on invoices.');
+      story.user('Again: always write amounts in cents!');
+    };
+    expect(factsOf(plot, 0)).toMatchObject([{ fate: 'summarized', need: null }]);
+    expect(factsOf(plot, 1)).toMatchObject([{ fate: 'lost', sourceStep: 0, need: { step: 3 } }]);
+  });
+
+  it('counts a cleared result as lost although its call stays, and only once', () => {
+    const reader = tell((story) => {
+      story.read('/app/a.ts', 'x'.repeat(400));
+      story.clear(1);
+      story.compact('Nothing.');
+      story.read('/app/a.ts');
+    });
+    const [micro, summary] = sessionLoss(reader);
+    expect(micro.facts).toMatchObject([{ fate: 'lost', cleared: true, need: { step: 4 } }]);
+    expect(summary.facts).toEqual([]);
+    const { tokens, before, after } = compactionBreakdown(reader, 2);
+    expect(tokens).toMatchObject({ pruned: 100, summarized: 0, dropped: 0 });
+    expect(before.rows.map((row) => [row.label, row.disposition])).toEqual([
+      ['Read app/a.ts', 'kept'],
+      ['Read app/a.ts', 'pruned'],
+    ]);
+    expect(after.rows[1].label).toBe('[cleared]');
+  });
+
+  it('lists only the tasks that were still open', () => {
+    const facts = factsOf((story) => {
+      const todos = (first: string) => [
+        { content: 'Write parser', status: first },
+        { content: 'Add docs page', status: 'pending' },
+      ];
+      story.tool('TodoWrite', { todos: todos('pending') });
+      story.tool('TodoWrite', { todos: todos('completed') });
+      story.compact('Nothing.');
+    });
+    expect(facts.map(({ text }) => text)).toEqual(['Add docs page']);
+  });
+
+  it('marks a lost fact that a notes flush saved', () => {
+    const facts = factsOf((story) => {
+      story.user('Never push to main. Always sign your commits.');
+      const note = {
+        action: 'add',
+        target: 'user',
+        previous: null,
+        author: 'rules',
+        usedChars: 19,
+        limitChars: 99,
+      } as const;
+      story.writer.addEvent<NoteWritten>(
+        { type: 'memory-write', content: 'Never push to main.', ...note },
+        { time: null },
+      );
+      story.compact('Nothing.');
+    });
+    expect(facts.map(({ fate, savedAs }) => [fate, savedAs])).toEqual([
+      ['lost', null],
+      ['lost', 'Never push to main.'],
+    ]);
+  });
+});
+
+describe('what is no need', () => {
+  it.each<[string, (story: Story) => unknown]>([
+    ['a failed command that now passes', (story) => story.run('npm test')],
+    ['a read after an edit', (story) => [story.edit('/app/a.ts'), story.read('/app/a.ts')]],
+    ['another file of the same name', (story) => story.read('/lib/a.ts')],
+    ['the same chore asked for again', (story) => story.user('Commit the changes.')],
+    [
+      'a read after the compaction was undone',
+      (story) => [story.writer.continueFrom([{ from: 0, to: 4 }], 'undo'), story.read('/app/a.ts')],
+    ],
+  ])('%s', (_, later) => {
+    const facts = factsOf((story) => {
+      story.user('Commit the changes.');
+      story.read('/app/a.ts');
+      story.run('npm test', 'FAIL a.test.ts', true);
+      story.compact('Nothing.');
+      later(story);
+    });
+    expect(facts).toHaveLength(4);
+    expect(facts.filter(({ need }) => need)).toEqual([]);
+  });
+});
+
+it.each(['a', 'a/', ' ', '1.', '"', '\\', 'never ', '字', 'http://', '\n'])(
+  'gets through long runs of %j everywhere',
+  (unit) => {
+    const run = unit.repeat(1_000_000 / unit.length);
+    const facts = factsOf((story) => {
+      story.user(`Never push to main.\n${run}`);
+      story.reply(run);
+      story.run(run, run, true);
+      story.compact(run);
+    });
+    expect(facts.find(({ text }) => text === 'Never push to main.')?.fate).toBe('lost');
+  },
+);
+
+describe.skipIf(!hasSamples)('the samples', () => {
+  it('links the file that Claude Code dropped to the line that reads it again', async () => {
+    const { reader } = await importSample('claude-code/micro-compact.jsonl');
+    const [first] = sessionLoss(reader)[1].facts;
+    expect(first).toMatchObject({
+      text: expect.stringMatching(/manual_commit_condensation\.go$/),
+      fate: 'lost',
+      need: { line: 187 },
+    });
+  });
+
+  it.each(['codex/compact.jsonl', 'codex/fork.jsonl'])('calls nothing lost in %s', async (name) => {
+    const [{ totals }] = sessionLoss((await importSample(name)).reader);
+    expect(totals.fates).toMatchObject({ lost: 0, summarized: 0 });
+    expect(totals.fates.unknown).toBeGreaterThan(50);
+  });
+});

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { TRACE_LABELS, type Trace, type TreeTrace } from '../../../shared/model/trace';
+import { oneLine } from '../../support/text';
+import { sessionOption } from '../arguments';
+import { formatTable, printResult } from '../output';
+
+export default function traceCommand(program: Command): void {
+  program
+    .command('trace')
+    .description('show when a phrase was in the window, only in a summary, or gone')
+    .argument('<path>', 'a log, or a folder of them')
+    .argument('<text>', 'a substring, in any letter case (put -- before one that starts with a dash)')
+    .addOption(sessionOption())
+    .action(async (path: string, text: string, _options: object, command: Command) => {
+      const [{ withPath }, { tracePhrase }] = await Promise.all([
+        import('../run'),
+        import('../../analysis/trace/trace'),
+      ]);
+      await withPath(command, path, ({ reader }) => {
+        const trace = tracePhrase(reader, text);
+        printResult(command, trace, () => traceReport(trace));
+      });
+    });
+}
+
+function traceReport({ spans, tree }: Trace): string {
+  if (spans.length === 0) return 'The phrase does not occur in this session.';
+  const table = formatTable(
+    ['Steps', 'From line ', 'State', 'Passage'],
+    spans.map(({ fromStep, toStep, line, state, holder }) => [
+      `${fromStep} to ${toStep}`,
+      String(line ?? ''),
+      TRACE_LABELS[state],
+      oneLine(holder?.passage ?? '', 240),
+    ]),
+  );
+  return [table, ...tree.map(treeLine)].join('\n');
+}
+
+function treeLine({ message, vanishedAt }: TreeTrace): string {
+  const fate = vanishedAt
+    ? `vanishes at level ${vanishedAt.level}, in node ${vanishedAt.node}`
+    : 'is in every node above it';
+  return `In the summary tree, the phrase of message ${message} ${fate}.`;
+}

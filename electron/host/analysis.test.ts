@@ -1,0 +1,88 @@
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ANALYSIS_VERSION } from '../analysis/findings/analyse';
+import { Story, tell } from '../analysis/loss/testing/story';
+import { staleSessions } from '../store/analysis/cache';
+import { writeSession } from '../store/session-recorder';
+import { deleteSession } from '../store/sessions';
+import { AnalysisSchedule } from './analysis-schedule';
+import analyseJob from './jobs/analyse.job';
+import { callLocal, createLocalContext, resultOf } from './local';
+import startAnalysis from './services/analysis.service';
+
+function setUp() {
+  const { store } = tell((story) => [story.read('/app/a.ts', 'x'.repeat(400)), story.compact('')]);
+  const context = createLocalContext(store);
+  onTestFinished(() => context.close());
+  const readAgain = () => writeSession(store, 'story', (writer) => new Story(writer).read('/app/a.ts'));
+  return { store, context, readAgain };
+}
+
+describe('the cached analysis', () => {
+  it('is stale after a write or a new method, and goes with its session', async () => {
+    const { store, context, readAgain } = setUp();
+    await resultOf(
+      context,
+      context.jobs.start(analyseJob, { ids: ['gone', 'story'] }, { label: 'Analysing' }),
+    );
+    expect(staleSessions(store, ANALYSIS_VERSION)).toEqual([]);
+    expect(staleSessions(store, ANALYSIS_VERSION + 1)).toHaveLength(1);
+    expect(await callLocal(context, 'loss.totals', { id: 'story' })).toMatchObject([
+      { totals: { needed: 0 } },
+    ]);
+
+    readAgain();
+    expect(staleSessions(store, ANALYSIS_VERSION)).toHaveLength(1);
+    const fresh = createLocalContext(store);
+    expect(await callLocal(fresh, 'loss.totals', { id: 'story' })).toMatchObject([{ totals: { needed: 1 } }]);
+
+    deleteSession(store, 'story');
+    expect(await callLocal(context, 'findings.library', {})).toEqual([]);
+  });
+
+  it('is kept current in the background', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { context, readAgain } = setUp();
+    const settlesAt = (neededFacts: number) =>
+      vi.waitFor(async () => {
+        await vi.advanceTimersByTimeAsync(1000);
+        expect(await callLocal(context, 'findings.library', {})).toMatchObject([
+          ['story', { findings: { error: 1 }, neededFacts }],
+        ]);
+      }, 10_000);
+    context.service(startAnalysis);
+    await settlesAt(0);
+    readAgain();
+    context.storeChanged();
+    await settlesAt(1);
+  });
+
+  it('refuses a step that is no compaction', async () => {
+    await expect(callLocal(setUp().context, 'loss.compaction', { id: 'story', step: 0 })).rejects.toThrow(
+      'Step 0 is not a compaction',
+    );
+  });
+});
+
+describe('the schedule', () => {
+  function runsOver(seconds: number, revisionAt: (second: number) => number, costMs = 0) {
+    const schedule = new AnalysisSchedule();
+    return Array.from({ length: seconds }, (_, second) => second).filter((second) => {
+      const { due } = schedule.take([{ id: 'a', revision: revisionAt(second) }], second * 1000);
+      if (due.length > 0) schedule.finished({ a: costMs }, second * 1000);
+      return due.length > 0;
+    });
+  }
+
+  it('waits for a session to stop growing, and tries one revision once', () => {
+    expect(runsOver(20, (second) => Math.min(second, 5))).toEqual([7]);
+  });
+
+  it('gets to a session that never stops', () => {
+    expect(runsOver(70, (second) => second)).toEqual([30, 61]);
+  });
+
+  it('lets a costly session rest', () => {
+    expect(runsOver(60, (second) => Math.floor(second / 3), 2000)).toEqual([2, 42]);
+  });
+});
