@@ -5,7 +5,7 @@ import { type Dialect, dialectOf } from './dialect';
 import { type Exchange, type Found, readExchange } from './exchange';
 import { apiMessages } from './message';
 import { addRequest, continueAfter, extendDigest, rememberHistory } from './series';
-import { addTurn, type Turn, toTurns } from './turns';
+import { addTurn, type Item, type Turn, toTurns } from './turns';
 
 interface ApiState {
   id: string | null;
@@ -34,7 +34,7 @@ export function apiImporter(format: Dialect, agent: string): Importer<ApiState> 
       else
         addLoose(
           writer,
-          toTurns([record], (type) => context.unknownType(type)),
+          toTurns([{ record, value: record.value }], (type) => context.unknownType(type)),
           state,
         );
     },
@@ -79,7 +79,7 @@ function addExchange(
   const { time, call } = exchange;
   const turnsIn = (places: Found[]): Turn[] =>
     toTurns(
-      places.flatMap((found) => recordsOf(found, record, context)),
+      places.flatMap((found) => itemsOf(found, record, context)),
       (type) => context.unknownType(type),
     );
   const turns = turnsIn(exchange.request);
@@ -103,11 +103,8 @@ function addExchange(
 }
 
 /** Gives each message its own place in the file, unless it was logged inside a string. */
-function recordsOf({ path, values, isList }: Found, record: SourceRecord, context: Context): SourceRecord[] {
+function itemsOf({ path, values, isList }: Found, record: SourceRecord, context: Context): Item[] {
   const inside = Array.isArray(record.value) ? [] : path;
   const places = isList ? context.elements(record, ...inside) : [context.part(record, ...inside)];
-  return values.map((value, index) => {
-    const place = places[index] ?? record;
-    return { ...place, value };
-  });
+  return values.map((value, index) => ({ record: places[index] ?? record, value }));
 }

@@ -14,15 +14,21 @@ export interface Turn {
   open: boolean;
 }
 
+/** A message, and the record that holds it, perhaps in another form. */
+export interface Item {
+  record: SourceRecord;
+  value: unknown;
+}
+
 export function blocksOf(turn: Turn): BlockDraft[] {
   return turn.parts.flatMap((part) => part.blocks);
 }
 
-export function toTurns(records: SourceRecord[], unknownType: (type: unknown) => void): Turn[] {
+export function toTurns(items: Item[], unknownType: (type: unknown) => void): Turn[] {
   const turns: Turn[] = [];
-  for (const record of records) {
-    const fields = asObject(record.value);
-    const messages = apiMessages(record.value);
+  for (const { record, value } of items) {
+    const fields = asObject(value);
+    const messages = apiMessages(value);
     if (!messages) unknownType(fields.role ?? fields.type);
     for (const { role, blocks } of messages ?? []) {
       const open = role === 'assistant' && fields.type !== undefined && !('stop_reason' in fields);

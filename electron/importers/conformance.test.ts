@@ -1,0 +1,98 @@
+import { appendFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { importPath, importText, jsonLines, tempFile, tempStore, windowLines } from '../testing/stores';
+import { IMPORTERS } from './registry';
+import { FIXTURES, malformedWindows, snapshot } from './testing/conformance';
+import { countsOf, fixtureText } from './testing/fixture';
+
+const SAVED_FORMS: Record<string, (text: string) => string | Buffer> = {
+  'a byte-order mark': (text) => `\ufeff${text}`,
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'blank lines': (text) => `\n${text.replaceAll('\n', '\n\n')}`,
+  'no final newline': (text) => text.trimEnd(),
+  gzip: (text) => gzipSync(text),
+};
+
+test('every importer has a fixture', () => {
+  const covered = new Set(FIXTURES.map(({ format }) => format));
+  expect(IMPORTERS.map(({ format }) => format).filter((format) => !covered.has(format))).toEqual([]);
+});
+
+test.each(IMPORTERS.filter(({ usualPaths }) => usualPaths))(
+  '$format looks for logs under the given home',
+  (importer) => {
+    for (const platform of ['linux', 'darwin', 'win32'] as const) {
+      const paths = importer.usualPaths!({ home: '/made-up-home', platform, env: {} });
+      expect(paths.filter((path) => !path.includes('made-up-home'))).toEqual([]);
+    }
+  },
+);
+
+describe.each(FIXTURES)('$format: $name', (fixture) => {
+  const text = fixtureText(fixture);
+
+  test('has the expected counts and last window, and every window is well-formed', async () => {
+    const { reader, session, warnings } = await importText(text);
+    expect(session.format).toBe(fixture.format);
+    expect(warnings).toEqual([]);
+    expect(countsOf(reader)).toEqual(fixture.counts);
+    expect(windowLines(reader)).toEqual(fixture.window);
+    expect(malformedWindows(reader)).toEqual([]);
+  });
+
+  test('is claimed by no other importer of its rank', () => {
+    const records = fixture.lines ?? [fixture.document].flat();
+    const claimants = IMPORTERS.filter((importer) => importer.detect(records));
+    const rivals = claimants.filter(({ lastResort }) => lastResort === claimants[0]?.lastResort);
+    expect(rivals.map(({ format }) => format)).toEqual([fixture.format]);
+  });
+
+  test('reads the same however it was saved', async () => {
+    const clean = snapshot(await importText(text));
+    for (const [form, save] of Object.entries(SAVED_FORMS)) {
+      expect(snapshot(await importText(save(text))), form).toEqual(clean);
+    }
+  });
+
+  test('adds nothing when it is imported again, from anywhere', async () => {
+    const first = await importText(text);
+    for (const again of [await importPath(first.path, first.store), await importText(text, first.store)]) {
+      expect(again.newBytes).toBe(0);
+      expect(snapshot(again)).toEqual(snapshot(first));
+    }
+  });
+
+  if (!fixture.lines) return;
+  const { lines } = fixture;
+
+  test('read as it grows, equals a whole import', async () => {
+    const whole = snapshot(await importText(text));
+    const store = tempStore();
+    const path = tempFile('');
+    for (const line of lines) {
+      appendFileSync(path, jsonLines([line]));
+      // The first lines alone need not be a log yet.
+      await importPath(path, store).catch((error) => expect(error.kind).toBe('bad-input'));
+    }
+    expect(snapshot(await importPath(path, store))).toEqual(whole);
+  });
+
+  test('warns once of an unknown type of record, and changes no count', async () => {
+    const mixed = lines.flatMap((line) => [line, { type: 'from_the_future' }]);
+    const imported = await importText(jsonLines(mixed));
+    expect(snapshot(imported)).toEqual(snapshot(await importText(text)));
+    expect(imported.warnings).toMatchObject([
+      { line: 2, message: expect.stringContaining('from_the_future') },
+    ]);
+  });
+
+  test('names a broken line and keeps the rest', async () => {
+    const imported = await importText(
+      `${jsonLines(lines.slice(0, 1))}{"torn":\n${jsonLines(lines.slice(1))}`,
+    );
+    expect(countsOf(imported)).toEqual(fixture.counts);
+    expect(imported.warnings).toMatchObject([{ line: 2 }]);
+  });
+});

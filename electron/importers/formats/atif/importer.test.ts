@@ -1,0 +1,46 @@
+import { describe, expect, test } from 'vitest';
+import { importPath, importRecords, tempFile, tempFolder, windowLines } from '../../../testing/stores';
+import { countsOf } from '../../testing/fixture';
+import { agent, listing, trajectory, user } from './testing/fixtures';
+
+describe('ATIF', () => {
+  test('copied context is in the window, and in no count', async () => {
+    const copied = [user('List'), listing].map((step) => ({ ...step, is_copied_context: true }));
+    const imported = await importRecords([trajectory('t', [...copied, agent('One.', 90)])]);
+    expect(countsOf(imported)).toEqual([0, 1, 0, 0, 0, 90]);
+    expect(windowLines(imported.reader)).toHaveLength(5);
+  });
+
+  test('a step of no calls is no response, and a step of several has no context', async () => {
+    const steps = [
+      user('Go'),
+      { ...agent('a', 10), llm_call_count: 0 },
+      { ...agent('b', 900), llm_call_count: 3 },
+    ];
+    expect(countsOf(await importRecords([trajectory('t', steps)]))).toEqual([1, 1, 0, 0, 0, null]);
+  });
+
+  test('a handoff without an observation has its summary in the next user step', async () => {
+    const handoff = {
+      source: 'system',
+      message: 'Performed context summarization and handoff to continue task.',
+    };
+    const { reader } = await importRecords([
+      trajectory('t', [user('List'), listing, handoff, user('So far: one file.')]),
+    ]);
+    expect(windowLines(reader)).toEqual(['summary: So far: one file.']);
+  });
+
+  test('subagents are read from inside the file and from beside it', async () => {
+    const folder = tempFolder();
+    const reference = { session_id: 'beside', trajectory_path: '../elsewhere/sub.json' };
+    const delegating = { ...listing, observation: { results: [{ subagent_trajectory_ref: [reference] }] } };
+    const main = trajectory('main', [delegating], {
+      subagent_trajectories: [trajectory('inside', [user('b')])],
+    });
+    tempFile(JSON.stringify(trajectory('beside', [user('a')])), 'sub.json', folder);
+    const { sessionIds, reader } = await importPath(tempFile(JSON.stringify(main), 'main.json', folder));
+    expect(sessionIds).toEqual(['main', 'inside', 'beside']);
+    expect(reader.readStep(1).childId).toBe('beside');
+  });
+});

@@ -1,0 +1,60 @@
+import type { Fixture } from '../../../testing/fixture';
+
+const timestamp = '2026-01-05T10:00:00.000Z';
+
+export const metadata = { sessionId: 'gemini-1', projectHash: 'abc', startTime: timestamp };
+export const user = (id: string, content: unknown) => ({ id, timestamp, type: 'user', content });
+export const gemini = (id: string, content: string, input?: number, fields: object = {}) => ({
+  id,
+  timestamp,
+  type: 'gemini',
+  content,
+  tokens: input ? { input, cached: 10, output: 4 } : null,
+  ...fields,
+});
+export const response = (output: string) => [
+  { functionResponse: { id: 'c1', name: 'ls', response: { output } } },
+];
+export const listing = gemini('g1', 'Looking.', 500, {
+  toolCalls: [{ id: 'c1', name: 'ls', args: {}, result: response('a.txt'), status: 'success' }],
+});
+export const SNAPSHOT = '<state_snapshot>Listed.</state_snapshot>';
+export const start = [metadata, user('u1', 'List'), listing, user('u2', 'More'), gemini('g2', 'None.', 600)];
+
+export const fixtures: Fixture[] = [
+  {
+    name: 'one document',
+    document: {
+      ...metadata,
+      messages: [user('u1', 'List'), { id: 'i', type: 'info', content: 'Update!' }, listing],
+    },
+    counts: [1, 1, 1, 1, 0, 500],
+    window: ['prompt: List', 'reply: Looking.', 'tool-call: ls {}', 'tool-result: a.txt'],
+  },
+  {
+    name: 'a change log with a compaction',
+    lines: [
+      metadata,
+      user('u1', [{ text: 'List' }]),
+      gemini('g1', 'Looking.'),
+      { $set: { lastUpdated: timestamp } },
+      gemini('g1', 'Looking.', 500),
+      listing,
+      user('u2', 'More'),
+      gemini('g2', 'None.', 600),
+      {
+        $set: {
+          messages: [
+            user('s', SNAPSHOT),
+            gemini('ack', 'Got it.'),
+            user('new-u2', [{ text: 'More' }]),
+            gemini('g2', 'None.'),
+          ],
+        },
+      },
+      gemini('g3', 'Done.', 200),
+    ],
+    counts: [2, 3, 1, 1, 1, 600],
+    window: [`summary: ${SNAPSHOT}`, 'reply: Got it.', 'prompt: More', 'reply: None.', 'reply: Done.'],
+  },
+];
