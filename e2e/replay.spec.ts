@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, expectAccessible, sample, test } from './support/fixtures';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const stepBox = (page: Page) => page.getByRole('textbox', { name: 'Step' });
+
+async function openReplay(launch): Promise<Page> {
+  const { page } = await launch();
+  await page.getByRole('link', { name: 'Replay' }).click();
+  return page;
+}
+
+async function jumpTo(page: Page, step: number) {
+  await stepBox(page).fill(String(step));
+  await stepBox(page).press('Enter');
+}
+
+test('5,000 messages play to the end, and any step can be revisited', async ({ launch }) => {
+  const page = await openReplay(launch);
+  await expectAccessible(page);
+  await button(page, 'Start replay').click();
+  await page.getByLabel('Speed').selectOption('Full speed');
+  await expect(stepBox(page)).toHaveValue('4999', { timeout: 30_000 });
+  await expect(page.getByText('Passed')).toBeVisible();
+  await expect(button(page, 'Play')).toBeVisible();
+  await expect(page.getByRole('img', { name: 'holds' })).toHaveCount(8);
+
+  await jumpTo(page, 1000);
+  await expect(page.getByRole('listitem').filter({ hasText: 'within-high' })).toContainText('2,002');
+  await page.keyboard.press(']');
+  await expect(page.getByRole('table', { name: 'Merges, in order' })).toBeVisible();
+  await expect(page.getByText('cached prefix broke here')).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.getByText('Nothing merged at this step.')).toBeVisible();
+
+  await button(page, 'All replays').click();
+  await page.getByRole('cell', { name: 'Passed' }).click();
+  await expect(stepBox(page)).toHaveValue('0');
+  await button(page, 'All replays').click();
+  await button(page, 'Delete this replay').click();
+  await button(page, 'Delete').click();
+  await expect(page.getByText('No replays yet')).toBeVisible();
+});
+
+test('bad settings are explained, and play stops at a planted defect', async ({ launch }) => {
+  const page = await openReplay(launch);
+  await page.getByLabel('Messages', { exact: true }).fill('-3');
+  await button(page, 'Start replay').click();
+  await expect(page.getByRole('alert')).toContainText('number of messages must be a whole number');
+  await page.getByLabel('Messages', { exact: true }).fill('2000');
+  await page.getByLabel('Plant a defect').selectOption('batch-to-low');
+  await button(page, 'Start replay').click();
+  const alert = page.getByRole('alert');
+  await expect(alert).toContainText(
+    'memscope replay --synthetic --messages 2000 --seed 1 --break batch-to-low',
+  );
+  await expect(alert).toContainText(`batch-to-low broke at step ${await stepBox(page).inputValue()}.`);
+  await expect(page.getByRole('img', { name: 'violated' })).toHaveCount(1);
+  await button(page, 'Step back').click();
+  await expect(page.getByRole('img', { name: 'violated' })).toHaveCount(0);
+});
+
+test('the keyboard leads from a line of the view down to its message', async ({ launch }) => {
+  const page = await openReplay(launch);
+  await button(page, 'Start replay').click();
+  await expect(page.getByText('Passed')).toBeVisible({ timeout: 30_000 });
+  await jumpTo(page, 4000);
+  await page.getByRole('radio', { name: 'Tree' }).click();
+  const tree = page.getByLabel('Summary tree over 4,001 messages');
+  await tree.press('ArrowDown');
+  await expect(page.getByRole('heading', { name: 'Children' })).toBeVisible();
+  await page.getByText(/^Context, \d+ lines?/).click();
+  await expect(page.getByText(/^<chat>/)).toBeVisible();
+  for (let level = 0; level < 12; level++) await tree.press('ArrowDown');
+  await expect(page.getByRole('heading', { name: '0+1' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Original message' })).toBeVisible();
+  await page.getByLabel('Trace a phrase up the tree').fill('3999 »');
+  await expect(page.getByText(/Said in message 3,999.*vanished at level \d/)).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("an OptChat store's Tree tab shows its own summaries and saved view", async ({ launch, sandbox }) => {
+  const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  sandbox.write(
+    'chat/main/2026-01-05.jsonl',
+    lines(
+      ['Use port 8080.', 'Done.', 'Why?'].map((text, i) => ({ i, kind: i === 1 ? 'talk' : 'user', text })),
+    ),
+  );
+  sandbox.write(
+    'chat/tree/2026-01-05.jsonl',
+    lines(
+      [
+        [0, 0],
+        [0, 1],
+        [1, 0],
+      ].map(([l, i]) => ({ l, i, text: `Their summary ${l}.${i}` })),
+    ),
+  );
+  sandbox.write('chat/view.json', '[[1,0]]');
+  const { page } = await launch(join(sandbox.home, 'chat'));
+  await page.getByRole('tab', { name: 'Tree' }).click();
+  await expect(page.getByText('chat view, as saved: 2 lines over 3 messages')).toBeVisible();
+  await page.getByLabel('Summary tree over 3 messages').press('ArrowDown');
+  await expect(page.getByText('Their summary 1.0')).toBeVisible();
+  await page.keyboard.press('Home');
+  await expect(page.getByText('chat view, reconstructed: 1 line over 1 message')).toBeVisible();
+});
+
+test('an ordinary session is shown as summaries of summaries', async ({ launch }) => {
+  const { page } = await launch(sample('pi/two-compactions.jsonl'));
+  await page.getByRole('tab', { name: 'Tree' }).click();
+  await expect(page.getByRole('heading', { name: /^Replaced \d+ messages and 1 summary/ })).toBeVisible();
+  await expectAccessible(page);
+  const tree = page.getByLabel("Summaries over the session's messages");
+  await tree.press('ArrowDown');
+  await expect(page.getByRole('heading', { name: /^Replaced \d+ messages$/ })).toBeVisible();
+  await tree.press('ArrowDown');
+  await expect(page.getByRole('heading', { name: 'Message at step 0' })).toBeVisible();
+});

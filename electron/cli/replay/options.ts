@@ -1,0 +1,47 @@
+import { MemscopeError } from '../../../shared/model/errors';
+import { parseReplaySpec, type ReplaySpec } from '../../../shared/model/replay';
+import { DEFAULT_TREE_SETTINGS } from '../../../shared/model/tree';
+
+export type ReplayFlags = Record<string, string | undefined> & { synthetic?: boolean; chaos?: boolean };
+
+/** What reads as a number becomes one. The schema judges the rest, so the app and the command say the same. */
+function numeric(given: string | undefined): number | string | undefined {
+  return given !== undefined && /^-?(\d+|\d{1,3}([,_]\d{3})+)(\.\d+)?$/.test(given)
+    ? Number(given.replace(/[,_]/g, ''))
+    : given;
+}
+
+function parseMix(given: string | undefined): Record<string, unknown> {
+  const shares = (given?.split(',') ?? []).map((share) => share.split('=').map((part) => part.trim()));
+  return Object.fromEntries(shares.map(([sort, weight = '']) => [sort, numeric(weight)]));
+}
+
+function sourceOf(flags: ReplayFlags, path: string | undefined): unknown {
+  const log = flags.session ?? path;
+  if (flags.synthetic) {
+    if (log !== undefined) throw new MemscopeError('bad-input', 'Give a log or --synthetic, not both.');
+    return { type: 'synthetic', messages: numeric(flags.messages), mix: parseMix(flags.mix) };
+  }
+  if (log === undefined)
+    throw new MemscopeError('bad-input', 'Give the path of a log to replay, or --synthetic.');
+  if (flags.messages !== undefined || flags.mix !== undefined) {
+    throw new MemscopeError(
+      'bad-input',
+      '--messages and --mix describe a generated log, so they need --synthetic.',
+    );
+  }
+  return { type: 'session', id: log };
+}
+
+/** For a path, the source's id is a stand-in until the log has been read. */
+export function specOf(flags: ReplayFlags, path: string | undefined): ReplaySpec {
+  return parseReplaySpec({
+    source: sourceOf(flags, path),
+    policy: flags.policy,
+    seed: numeric(flags.seed),
+    summarizer: flags.summarizer,
+    chaos: flags.chaos,
+    defect: flags.break,
+    tree: Object.fromEntries(Object.keys(DEFAULT_TREE_SETTINGS).map((name) => [name, numeric(flags[name])])),
+  });
+}

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { builtFile } from '../../host/testing/built';
+import { createSandbox } from '../../host/testing/sandbox';
+import { hasSamples, samplePath } from '../../testing/stores';
+
+function memscope(line: string, ...more: string[]) {
+  const sandbox = createSandbox();
+  onTestFinished(sandbox.remove);
+  const args = [builtFile('memscope.js'), ...line.split(' '), ...more];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    env: sandbox.env,
+    encoding: 'utf8',
+  });
+  expect([existsSync(sandbox.store), readdirSync(sandbox.env.TMPDIR)]).toEqual([false, []]);
+  return { status, stdout, stderr, json: () => JSON.parse(stdout) };
+}
+
+test('the full run of 100,000 messages holds every invariant', { timeout: 300_000 }, () => {
+  const run = memscope('replay --synthetic --messages 100000 --seed 1 --json');
+  expect(run.status).toBe(0);
+  expect(run.json()).toMatchObject({ messages: 100_000, nodes: 199_994, restarts: 2, violations: [] });
+  expect(run.json().batches).toBeGreaterThan(400);
+});
+
+test('a violation exits 1, and its command gives the same violation', () => {
+  const first = memscope(
+    'replay --synthetic --messages 900 --seed 4 --mix user=30 --chat-high 90,000 --chaos --break tiling --json',
+  );
+  const [violation] = first.json().violations;
+  expect([first.status, violation.invariant]).toEqual([1, 'tiling']);
+  const again = memscope(violation.command.replace('memscope ', ''), '--json');
+  expect({ ...again.json(), elapsedMs: 0, peakRssBytes: 0 }).toEqual({
+    ...first.json(),
+    elapsedMs: 0,
+    peakRssBytes: 0,
+  });
+});
+
+test.each([
+  ['--synthetic --messages -5', 'number of messages must be a whole number'],
+  ['--synthetic --chat-low 200000', 'low mark (200000) is above its high mark'],
+  ['--synthetic --policy nope', 'policy must be one of'],
+  ['--synthetic --mix user', 'share of the mix must be a number'],
+  ['--seed 1', 'or --synthetic'],
+  ['log.jsonl --synthetic', 'not both'],
+])('replay %s is refused with a reason', (flags, reason) => {
+  expect(memscope(`replay ${flags}`)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(reason),
+  });
+});
+
+test.skipIf(!hasSamples)('a real log is replayed whole, with nothing left pending', () => {
+  const { messages, violations, view } = memscope(
+    'replay --json',
+    samplePath('swe-agent/pydicom.traj'),
+  ).json();
+  expect(violations).toEqual([]);
+  expect(view.split('\n')).toHaveLength(messages + 2);
+  expect(view).toMatch(/^\d+\+1\|tool: /m);
+  expect(view).not.toContain('not summarized yet');
+});
