@@ -138,3 +138,33 @@ export function savedNotes(events: Iterable<SessionEvent<MemoryEvent>>, step = I
   }
   return [...saved];
 }
+
+/** One mark of a session's memory lane. */
+export interface MemoryMark {
+  step: number;
+  line: number | null;
+  outcome: 'written' | 'refused' | 'flushed' | 'failed' | 'unanswered';
+  /** `recorded` is a call of the agent's own `memory` tool, found in its log. */
+  author: NoteAuthor | 'recorded';
+  /** Such as "Added to USER.md". */
+  title: string;
+  content: string | null;
+  /** Why it was refused, or failed. */
+  reason: string | null;
+}
+
+export type SessionSnapshot = NotesSnapshot & { sessionId: string; time: number | null };
+
+const PAST_TENSE: Record<NoteAction, string> = { add: 'Added to', replace: 'Replaced in', remove: 'Removed from' };
+
+export function changeTitle({ type, action, target }: NoteWritten | NoteRefused): string {
+  const file = target === null ? 'the notes' : NOTE_FILES[target];
+  return type === 'memory-write' ? `${PAST_TENSE[action]} ${file}` : `Refused by ${file}`;
+}
+
+export function flushSummary({ written, refused, alreadySaved, trimmedMessages }: NotesFlushed): string {
+  const counts = { written, refused, 'already saved': alreadySaved.length };
+  const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
+  const trimmed = trimmedMessages > 0 ? `; the ${trimmedMessages} oldest messages did not fit` : '';
+  return (parts.join(', ') || 'nothing to save') + trimmed;
+}

@@ -32,8 +32,8 @@ import { parseSession, parseTerminal } from './trajectory-text';
 
 export interface LearnRequest {
   requestId: string;
-  /** Not called for a finished request. Without it, an unfinished one resumes from its copy. */
-  load?(): Trajectory | Promise<Trajectory>;
+  /** Not called for a finished request. Without a trajectory, an unfinished one resumes from its copy. */
+  load?(): Trajectory | null | Promise<Trajectory | null>;
   limits?: LearnLimits;
   signal?: AbortSignal;
   report?(progress: JobProgress): void;

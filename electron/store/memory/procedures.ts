@@ -99,11 +99,10 @@ export function addProcedureSource(store: Store, filename: string, jobKey: numbe
     .run(filename, jobKey, JSON.stringify(distinct.sort((a, b) => a.from - b.from)));
 }
 
-/** False if there was none. */
-export function deleteProcedure(store: Store, filename: string): boolean {
-  return store.write(() => {
+export function deleteProcedure(store: Store, filename: string): void {
+  store.write(() => {
     store.statement(`DELETE FROM procedure_index WHERE rowid = ${KEY_OF_NAME}`).run(filename);
-    return store.statement('DELETE FROM procedures WHERE filename = ?').run(filename).changes > 0;
+    store.statement('DELETE FROM procedures WHERE filename = ?').run(filename);
   });
 }
 

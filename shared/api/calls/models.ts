@@ -1,3 +1,31 @@
-export const modelsCalls = {};
+import { z } from 'zod';
+import { keyVariableSchema, type ModelFault, type ModelSettings, modelSettingsSchema } from '../../model/models';
+import { declareCall } from '../define';
+
+export interface ConnectionTest {
+  model: string;
+  /** Null if the model answered. */
+  fault: ModelFault | null;
+  /** The answer, or what went wrong. */
+  message: string;
+  elapsedMs: number;
+}
+
+/** All that a connection test sends. */
+export const CONNECTION_TEST_PROMPT = 'Reply with the single word: ready';
+
+export const modelsCalls = {
+  'models.settings': declareCall('read', {}).returns<ModelSettings>(),
+  'models.setSettings': declareCall('write', { settings: modelSettingsSchema }).returns<void>(),
+  /** Whether a key is found under this name; never the key. */
+  'models.hasKey': declareCall('read', { variable: keyVariableSchema }).returns<boolean>(),
+  /** Tries each model of settings that need not be saved yet. */
+  'models.test': declareCall('write', { settings: modelSettingsSchema }).returns<ConnectionTest[]>(),
+  /** A text as an endpoint would get it. */
+  'models.mask': declareCall('analysis', { text: z.string().max(1_000_000) }).returns<{
+    text: string;
+    kinds: string[];
+  }>(),
+};
 
 export type ModelsPushes = Record<never, never>;

@@ -1,0 +1,53 @@
+import { basename } from 'node:path';
+import { MemscopeError } from '../../../shared/model/errors';
+import { MAX_TRAJECTORY_FILE_BYTES } from '../../../shared/model/procedures';
+import { importPaths } from '../../importers/import-paths';
+import { SessionReader } from '../../store/session-reader';
+import type { Store } from '../../store/store';
+import { readTextFile } from '../text-file';
+import { checkTrajectoryName, type Trajectory, toTrajectoryName } from './admit';
+import { renderSession } from './trajectory-text';
+
+export interface TrajectorySource {
+  path?: string;
+  /** In the store, or with `path` in that log. */
+  session?: string;
+  /** By default, the file's or the session's own. */
+  name?: string;
+}
+
+/** An agent's log is imported, so that procedures can link to its steps. Any other file is plain text. */
+export async function loadTrajectory(
+  store: Store,
+  { path, session, name }: TrajectorySource,
+  signal?: AbortSignal,
+): Promise<Trajectory | null> {
+  if (name !== undefined) checkTrajectoryName(name);
+  if (path === undefined) return session === undefined ? null : fromSession(store, session, name);
+  const text = readTextFile(path, MAX_TRAJECTORY_FILE_BYTES);
+  if (!text.trim()) throw new MemscopeError('bad-input', `${path}: the file is empty.`);
+  const fileName = name ?? toTrajectoryName(basename(path));
+  const ids = await sessionsIn(store, path, signal);
+  if (session !== undefined && !ids.includes(session)) {
+    throw new MemscopeError('bad-input', `${path} holds no session "${session}".`);
+  }
+  const id = session ?? ids[0];
+  return id === undefined ? { name: fileName, text, sessionId: null } : fromSession(store, id, fileName);
+}
+
+async function sessionsIn(store: Store, path: string, signal: AbortSignal | undefined): Promise<string[]> {
+  try {
+    return (await importPaths(store, [path], { signal })).sessionIds;
+  } catch (error) {
+    if (error instanceof MemscopeError && error.kind === 'bad-input') return [];
+    throw error;
+  }
+}
+
+function fromSession(store: Store, sessionId: string, name: string | undefined): Trajectory {
+  return store.read(() => {
+    const reader = new SessionReader(store, sessionId);
+    const title = (reader.session.title ?? sessionId).slice(0, 48).toLowerCase();
+    return { name: name ?? toTrajectoryName(`${title}.txt`), text: renderSession(reader.steps()), sessionId };
+  });
+}
