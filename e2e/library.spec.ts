@@ -1,0 +1,137 @@
+import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import { expect, expectAccessible, sample, test } from './support/fixtures';
+import { chatLog } from './support/made-up-logs';
+
+const names = (page: Page) =>
+  page.getByRole('table', { name: 'Sessions' }).locator('.library-name').getByRole('link');
+const title = (page: Page) => page.getByRole('heading', { level: 1 });
+const toLibrary = (page: Page) => page.getByRole('navigation').getByRole('link', { name: 'Library' }).click();
+
+async function drop(page: Page, name: string, text: string) {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const data = new DataTransfer();
+      data.items.add(new File([file.text], file.name));
+      return data;
+    },
+    { name, text },
+  );
+  await page.dispatchEvent('main', 'dragenter', { dataTransfer });
+  await expect(page.getByText('Drop logs or folders to open them')).toBeVisible();
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+}
+
+test('first launch offers a demo that says it is made up', async ({ launch }) => {
+  const { page } = await launch();
+  await expect(page.getByText('No agent’s usual log folder was found')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Open the demo' }).click();
+  await expect(page.getByRole('slider', { name: 'Cursor' })).toBeVisible();
+  await expect(page.getByText('Made-up demo', { exact: true })).toBeVisible();
+});
+
+test('first launch finds an agent’s folder, and nests its subagents', async ({ launch, sandbox }) => {
+  for (const name of ['parent.jsonl', 'parent/subagents/agent-a2271d1.jsonl']) {
+    sandbox.write(`.claude/projects/app/${name}`, readFileSync(sample(`claude-code/${name}`)));
+  }
+  const { page } = await launch();
+  await page.getByRole('button', { name: 'Import Claude Code logs' }).click();
+  await expect(page.getByText('Opened 2 sessions')).toBeVisible();
+  await expect(names(page)).toHaveCount(1);
+  await page.getByRole('button', { name: 'Subagents' }).click();
+  await expect(names(page)).toHaveCount(2);
+  await expectAccessible(page);
+});
+
+test('sessions can be sorted, filtered, opened and deleted', async ({ launch, sandbox }) => {
+  const paths = Object.entries({ apple: 4, berry: 8, cherry: 6 }).map(([topic, steps]) =>
+    sandbox.write(`${topic}.jsonl`, chatLog(topic, steps)),
+  );
+  const { page, call } = await launch();
+  await call('library.import', { paths });
+  await page.getByRole('button', { name: 'Steps' }).click();
+  await expect(names(page)).toHaveText([/berry/, /cherry/, /apple/]);
+  await page.getByRole('searchbox', { name: 'Filter sessions' }).fill('CHERRY');
+  await expect(names(page)).toHaveText([/cherry/]);
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toContainText('cherry');
+
+  await toLibrary(page);
+  await expect(names(page)).toHaveText([/cherry/]);
+  await page.getByRole('button', { name: 'Delete' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  expect(await call('library.sessions')).toHaveLength(3);
+  await page.keyboard.press('Delete');
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await page.getByRole('button', { name: 'Clear the filters' }).click();
+  await expect(names(page)).toHaveText([/apple/, /berry/]);
+  expect(readFileSync(paths[2]!, 'utf8')).toBe(chatLog('cherry', 6));
+});
+
+test('a dropped log opens with its warnings, and a file that is no log is refused', async ({ launch }) => {
+  const { page } = await launch();
+  await expect(title(page)).toBeVisible();
+  await drop(page, 'notes.txt', 'not a log');
+  await expect(page.getByRole('region', { name: 'Notifications' })).toContainText('notes.txt');
+  await drop(page, 'torn.jsonl', `${chatLog('dropped', 4)}{"role":"user","con\n${chatLog('later', 2)}`);
+  await expect(page.getByText('later message 1')).toHaveCount(2);
+  await page.getByRole('button', { name: '1 warning' }).click();
+  await expect(page.getByRole('dialog').getByRole('cell')).toHaveText(['torn.jsonl', '5', /./]);
+});
+
+test('a browser opens logs through its own dialog', async ({ launch, sandbox, door }) => {
+  test.skip(door === 'desktop', 'The desktop app uses the system’s dialog');
+  sandbox.write('logs/picked.jsonl', chatLog('picked', 4));
+  const typed = sandbox.write('typed.jsonl', chatLog('typed', 4));
+  const { page } = await launch();
+  await page.getByRole('button', { name: 'Open logs…' }).click();
+  await page
+    .getByRole('region', { name: 'Files and folders' })
+    .getByRole('button', { name: /^logs/ })
+    .click();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: /^picked\.jsonl/ }).click();
+  await expect(title(page)).toContainText('picked');
+  await page.keyboard.press('ControlOrMeta+o');
+  await page.getByRole('textbox', { name: 'Path of a file or folder' }).fill(typed);
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toContainText('typed');
+});
+
+test('the timeline appears while an import runs, and cancelling keeps what was read', async ({
+  launch,
+  sandbox,
+}) => {
+  const path = sandbox.write('large.jsonl', chatLog('large', 1_000_000));
+  const { page, call } = await launch(path);
+  await expect(page.getByRole('slider', { name: 'Cursor' })).toBeVisible();
+  await page.getByRole('region', { name: 'Running work' }).getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('partly imported')).toBeVisible();
+  const [{ steps }] = await call('library.sessions');
+  expect(steps).toBeLessThan(1_000_000);
+  await expect(page.locator('article').last()).toContainText(`large message ${steps - 1}`);
+});
+
+test('the palette runs commands, and the theme is remembered', async ({ launch }) => {
+  const { page } = await launch();
+  await expect(title(page)).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').fill('dark theme');
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await page.reload();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(title(page)).toBeVisible();
+  await page.keyboard.press('?');
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Command palette');
+});
+
+test('a lost connection is announced', async ({ launch, door }) => {
+  test.skip(door === 'desktop', 'The desktop app has no connection to lose');
+  const { page, served } = await launch();
+  await expect(title(page)).toBeVisible();
+  await served!.stop();
+  await expect(page.getByText('The connection to Memscope is lost')).toBeVisible();
+});
