@@ -155,7 +155,11 @@ export interface MemoryMark {
 
 export type SessionSnapshot = NotesSnapshot & { sessionId: string; time: number | null };
 
-const PAST_TENSE: Record<NoteAction, string> = { add: 'Added to', replace: 'Replaced in', remove: 'Removed from' };
+const PAST_TENSE: Record<NoteAction, string> = {
+  add: 'Added to',
+  replace: 'Replaced in',
+  remove: 'Removed from',
+};
 
 export function changeTitle({ type, action, target }: NoteWritten | NoteRefused): string {
   const file = target === null ? 'the notes' : NOTE_FILES[target];

@@ -9,7 +9,10 @@ import { resolveModel } from './resolve';
 const MAX_WAIT_SECONDS = 60;
 
 /** One short call to each model that the settings name. */
-export async function testConnection(settings: ModelSettings, env: Machine['env']): Promise<ConnectionTest[]> {
+export async function testConnection(
+  settings: ModelSettings,
+  env: Machine['env'],
+): Promise<ConnectionTest[]> {
   const patient = { ...settings, timeoutSeconds: Math.min(settings.timeoutSeconds, MAX_WAIT_SECONDS) };
   const roles = (['summary', 'flush'] as const).filter((role) => settings[role]);
   const models = roles.flatMap((role) => resolveModel(patient, env, role) ?? []);
@@ -25,7 +28,8 @@ async function tryModel(model: Model): Promise<ConnectionTest> {
     ({ text }) => ({ fault: null, message: oneLine(text, 200) }),
     (error: unknown) => {
       if (!(error instanceof ModelError)) throw error;
-      const wait = error.retryAfterMs === null ? '' : ` Retry after ${Math.ceil(error.retryAfterMs / 1000)} s.`;
+      const wait =
+        error.retryAfterMs === null ? '' : ` Retry after ${Math.ceil(error.retryAfterMs / 1000)} s.`;
       return { fault: error.fault, message: error.message + wait };
     },
   );

@@ -6,10 +6,20 @@ import { memoryMarks } from '../../memory/notes/marks';
 import { applyNoteCall, importNotes, memorySettings, noteLists } from '../../memory/notes/notes';
 import { requireJob } from '../../memory/procedures/admit';
 import { learnJobs } from '../../memory/procedures/learn';
-import { createProcedure, requireProcedure, searchProcedures, updateProcedure } from '../../memory/procedures/library';
+import {
+  createProcedure,
+  requireProcedure,
+  searchProcedures,
+  updateProcedure,
+} from '../../memory/procedures/library';
 import { listCalls, listSegments } from '../../store/memory/learn-jobs';
 import { latestSnapshots, readNoteHistory } from '../../store/memory/notes';
-import { countProcedures, deleteProcedure, listProcedures, readProcedureVersions } from '../../store/memory/procedures';
+import {
+  countProcedures,
+  deleteProcedure,
+  listProcedures,
+  readProcedureVersions,
+} from '../../store/memory/procedures';
 import { SessionReader } from '../../store/session-reader';
 import { requireSession } from '../../store/sessions';
 import type { HandlersFor, Service } from '../context';
@@ -46,14 +56,23 @@ export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
     procedures: query.query.trim() ? searchProcedures(store, query) : listProcedures(store, query.limit),
   }),
   'memory.procedure': ({ filename }, { store }) =>
-    store.read(() => ({ ...requireProcedure(store, filename), versions: readProcedureVersions(store, filename) })),
+    store.read(() => ({
+      ...requireProcedure(store, filename),
+      versions: readProcedureVersions(store, filename),
+    })),
   'memory.saveProcedure': async ({ filename, expectedVersion, texts }, { store }) => {
-    const edit = { store, count: await storedCounter(store), author: 'person', updatedAt: Date.now() } as const;
+    const edit = {
+      store,
+      count: await storedCounter(store),
+      author: 'person',
+      updatedAt: Date.now(),
+    } as const;
     return expectedVersion === null
       ? createProcedure(edit, filename, texts)
       : updateProcedure(edit, filename, expectedVersion, texts);
   },
-  'memory.deleteProcedure': ({ filename }, { store }) => deleteProcedure(store, requireProcedure(store, filename).filename),
+  'memory.deleteProcedure': ({ filename }, { store }) =>
+    deleteProcedure(store, requireProcedure(store, filename).filename),
 
   'memory.learn': (input, { jobs, service }) => {
     const { jobIds } = service(learningRuns);
@@ -65,12 +84,17 @@ export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
   },
   'memory.cancelLearning': ({ requestId }, { jobs, service }) => {
     const id = service(learningRuns).jobIds.get(requestId);
-    if (!id) throw new MemscopeError('refused', 'That job is not running in this app: stop it where it was started.');
+    if (!id)
+      throw new MemscopeError(
+        'refused',
+        'That job is not running in this app: stop it where it was started.',
+      );
     jobs.cancel(id);
   },
   'memory.learnJobs': (_, { store }) => learnJobs(store, Date.now()),
   'memory.learnSegments': ({ requestId }, { store }) => listSegments(store, requireJob(store, requestId).key),
-  'memory.learnCalls': ({ requestId, segment }, { store }) => listCalls(store, requireJob(store, requestId).key, segment),
+  'memory.learnCalls': ({ requestId, segment }, { store }) =>
+    listCalls(store, requireJob(store, requestId).key, segment),
 
   'memory.export': (request, { store }) => store.read(() => exportMemory(store, request)),
 };

@@ -11,7 +11,9 @@ const flushJob: JobDefinition<{ id: string; step?: number }, NotesFlushed> = {
   async run({ id, step }, { store, machine, signal }) {
     const helpers = await storedHelpers(store, machine);
     const reader = new SessionReader(store, id);
-    const messages = readMessages(reader, reader.window(step), helpers.count, 1).map((message) => message.step);
+    const messages = readMessages(reader, reader.window(step), helpers.count, 1).map(
+      (message) => message.step,
+    );
     const flush = await flushNotes(helpers, { sessionId: id, messages, trigger: 'request', signal });
     if (flush.error !== null) throw new MemscopeError(signal.aborted ? 'cancelled' : 'refused', flush.error);
     return flush;

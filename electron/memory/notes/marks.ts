@@ -65,7 +65,11 @@ function* recordedCalls(reader: SessionReader): Generator<MemoryMark> {
   }
 }
 
-function outcomeOf(reader: SessionReader, after: number, callId: string | undefined): Pick<MemoryMark, 'outcome' | 'reason'> {
+function outcomeOf(
+  reader: SessionReader,
+  after: number,
+  callId: string | undefined,
+): Pick<MemoryMark, 'outcome' | 'reason'> {
   for (const step of reader.stepInfos(after, after + RESULT_REACH)) {
     const at = step.blocks.findIndex((block) => block.kind === 'tool-result' && block.callId === callId);
     if (at < 0) continue;

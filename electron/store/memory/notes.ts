@@ -1,4 +1,4 @@
-import type { Note, NoteHistoryEntry, NoteTarget } from '../../../shared/model/memory';
+import type { Note, NoteHistoryEntry, NoteTarget, SessionSnapshot } from '../../../shared/model/memory';
 import type { Store } from '../store';
 
 export function readNotes(store: Store, target: NoteTarget): Note[] {
@@ -44,4 +44,26 @@ export function noteHistoryOfSession(store: Store, sessionId: string): NoteHisto
 
 function toEntry(row: HistoryRow): NoteHistoryEntry {
   return { ...row, change: JSON.parse(row.change) };
+}
+
+/** Every session of an agent's home sees the same files, so only the last reading of each is given. */
+export function latestSnapshots(store: Store): SessionSnapshot[] {
+  return store
+    .statement<{ sessionId: string; time: number | null; data: string }>(
+      `SELECT sessions.id AS sessionId, time, data, max(events.id)
+       FROM sessions CROSS JOIN events ON session = key AND type = 'memory-snapshot'
+       GROUP BY data ->> 'path' ORDER BY data ->> 'path'`,
+    )
+    .all()
+    .map(({ sessionId, time, data }) => ({ ...JSON.parse(data), sessionId, time }));
+}
+
+/** A quick sieve that parses no step: those that name a tool ending in `memory`, and perhaps a few more. */
+export function stepsNamingMemoryTool(store: Store, sessionKey: number): number[] {
+  return store
+    .statement<{ step: number }>(
+      `SELECT step FROM steps WHERE session = ? AND instr(body, 'memory"') ORDER BY step`,
+    )
+    .all(sessionKey)
+    .map(({ step }) => step);
 }

@@ -45,11 +45,16 @@ export const memoryCalls = {
     content: text.nullable(),
   }).returns<NoteOutcome>(),
   /** A live agent's call of the `memory` tool, with its arguments as the model wrote them. */
-  'memory.callTool': declareCall('write', { input: z.unknown(), id: sessionId.optional() }).returns<NoteOutcome>(),
+  'memory.callTool': declareCall('write', {
+    input: z.unknown(),
+    id: sessionId.optional(),
+  }).returns<NoteOutcome>(),
   /** Returns how many entries were new. */
   'memory.importNotes': declareCall('write', { target, text }).returns<number>(),
   /** Flushes the window after `step`, by default the last. */
-  'memory.flush': declareCall('write', { id: sessionId, step: stepNumber.optional() }).returns<Job<NotesFlushed>>(),
+  'memory.flush': declareCall('write', { id: sessionId, step: stepNumber.optional() }).returns<
+    Job<NotesFlushed>
+  >(),
   'memory.marks': declareCall('analysis', { id: sessionId }).returns<MemoryMark[]>(),
 
   /** Best first; with no query, latest first. `total` counts the whole library. */
@@ -59,7 +64,9 @@ export const memoryCalls = {
     limit: z.number().int().min(1).max(100_000).default(20),
     typing: z.boolean().default(false),
   }).returns<{ total: number; procedures: Procedure[] }>(),
-  'memory.procedure': declareCall('read', { filename }).returns<Procedure & { versions: ProcedureVersion[] }>(),
+  'memory.procedure': declareCall('read', { filename }).returns<
+    Procedure & { versions: ProcedureVersion[] }
+  >(),
   /** A null `expectedVersion` creates. Returns the new version. */
   'memory.saveProcedure': declareCall('write', {
     filename,

@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { keyVariableSchema, type ModelFault, type ModelSettings, modelSettingsSchema } from '../../model/models';
+import {
+  keyVariableSchema,
+  type ModelFault,
+  type ModelSettings,
+  modelSettingsSchema,
+} from '../../model/models';
 import { declareCall } from '../define';
 
 export interface ConnectionTest {
