@@ -1,6 +1,8 @@
 import type { Compaction } from '../../shared/model/compaction';
+import { GuardRows } from '../store/guards/guard-rows';
 import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
+import { guardsJson } from './guards-json';
 import { isoTime } from './output';
 
 /** A session as `inspect`, `import` and `list` print it. Fields are only ever added. */
@@ -41,7 +43,7 @@ function describeSession(reader: SessionReader) {
         compactions: compactions.filter(({ step }) => step >= own.firstStep),
       },
     }),
-    guards: { lock: null, cooldown: null, breaker: null },
+    guards: guardsJson(new GuardRows(reader.store, session.id).read()),
   };
 }
 

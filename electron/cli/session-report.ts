@@ -1,4 +1,5 @@
 import { oneLine } from '../support/text';
+import { guardFacts } from './guards-json';
 import { formatCount, formatTable } from './output';
 import type { SessionJson } from './session-json';
 
@@ -39,6 +40,7 @@ export function sessionReport(session: SessionJson): string {
     ['Own part', session.own && countsLine(session.own)],
     ['Peak context', formatCount(session.peakContextTokens)],
     ['Compactions', formatCount(session.compactions.length)],
+    ...guardFacts(session.guards),
   ];
   const lines = facts.filter(([, value]) => value).map(([name, value]) => `  ${name.padEnd(14)}${value}`);
   return [

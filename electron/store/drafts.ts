@@ -4,6 +4,7 @@ import type { EventData } from '../../shared/model/events';
 import type { SessionDetails } from '../../shared/model/session';
 import type { ModelCall, Step } from '../../shared/model/step';
 import type { EpochReason, WindowEntry } from '../../shared/model/window';
+import type { ObservedGuards } from './guards/observed-guards';
 
 /** A JSON value, and where its bytes lie in the stored copy of its log. */
 export interface SourceRecord<Value = unknown> {
@@ -70,6 +71,8 @@ export interface SessionWriter {
   /** The next step follows `window`, and not the step before it. */
   continueFrom(window: WindowEntry[], reason: Exclude<EpochReason, 'compaction'>): void;
   addEvent<Data extends EventData>(data: Data, at: { time: number | null; line?: number | null }): void;
+  /** For an agent that stores its guards as they now stand: what changed since the last look becomes events. */
+  observeGuards(guards: ObservedGuards, at: { time: number | null; line?: number | null }): void;
   /** The window after `step` (empty for -1), or else the one that the next step will follow. */
   window(step?: number): WindowEntry[];
   readStep(step: number): Step;

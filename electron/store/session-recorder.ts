@@ -6,6 +6,7 @@ import { type EpochReason, mergeEntries, type WindowEntry } from '../../shared/m
 import { oneLine } from '../support/text';
 import { describeCompaction, findCompaction, insertCompaction, measureCompactions } from './compaction-rows';
 import type { BlockDraft, CompactionDraft, MessageDraft, SessionWriter, SourceRecord } from './drafts';
+import { type ObservedGuards, saveObservedGuards } from './guards/observed-guards';
 import { IdIndex } from './id-index';
 import {
   loadRecorderState,
@@ -171,6 +172,11 @@ export class SessionRecorder implements SessionWriter {
         at.time === null ? null : Math.round(at.time),
         JSON.stringify(data),
       );
+  }
+
+  observeGuards(guards: ObservedGuards, at: { time: number | null; line?: number | null }): void {
+    for (const { event, time } of saveObservedGuards(this.store, this.key, guards, at.time))
+      this.addEvent(event, { ...at, time });
   }
 
   window(step?: number): WindowEntry[] {
