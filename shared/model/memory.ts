@@ -11,6 +11,19 @@ export const NOTE_FILES: Record<NoteTarget, string> = { memory: 'MEMORY.md', use
 
 /** A flush is by `model` or by `rules`; `agent` is a live agent calling the tool itself. */
 export type NoteAuthor = 'model' | 'rules' | 'agent' | 'person' | 'import';
+export const AUTHOR_LABELS: Record<NoteAuthor | 'recorded', string> = {
+  model: 'by a model',
+  rules: 'rule-based',
+  agent: 'by the agent',
+  person: 'by hand',
+  import: 'imported',
+  recorded: 'recorded',
+};
+
+export function targetOfFile(name: string): NoteTarget | undefined {
+  return NOTE_TARGETS.find((target) => NOTE_FILES[target].toLowerCase() === name.toLowerCase());
+}
+
 export type NoteRefusalReason = 'over-limit' | 'no-match' | 'ambiguous' | 'malformed';
 export type FlushTrigger = 'compaction' | 'request' | 'session-end';
 
@@ -166,7 +179,8 @@ export function changeTitle({ type, action, target }: NoteWritten | NoteRefused)
   return type === 'memory-write' ? `${PAST_TENSE[action]} ${file}` : `Refused by ${file}`;
 }
 
-export function flushSummary({ written, refused, alreadySaved, trimmedMessages }: NotesFlushed): string {
+export function flushSummary(flush: Omit<NotesFlushed, 'type'>): string {
+  const { written, refused, alreadySaved, trimmedMessages } = flush;
   const counts = { written, refused, 'already saved': alreadySaved.length };
   const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
   const trimmed = trimmedMessages > 0 ? `; the ${trimmedMessages} oldest messages did not fit` : '';

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { MemscopeError } from '../../../shared/model/errors';
+import { AUTHOR_LABELS, flushSummary, type NoteTarget, targetOfFile } from '../../../shared/model/memory';
+import { callLocal, resultOf } from '../../host/local';
+import type { ExportRequest } from '../../memory/export';
+import { readTextFile } from '../../memory/text-file';
+import { printResult } from '../output';
+import { importInto, pickSession, withStore } from '../run';
+import { learnReport, listReport, procedureFields, procedureList, procedureReport } from './report';
+
+const EVERY_PROCEDURE = 100_000;
+const MAX_NOTES_FILE_BYTES = 512 * 1024;
+
+interface Source {
+  path?: string;
+  session?: string;
+}
+
+export function learn(
+  command: Command,
+  given: Source & { requestId?: string; name?: string },
+): Promise<void> {
+  const { path, session, name, requestId = randomUUID().slice(0, 8) } = given;
+  if ([path, session, given.requestId].every((value) => value === undefined)) {
+    throw new MemscopeError('bad-input', 'Give a file, a --session, or the --request-id of a job to resume.');
+  }
+  return withStore(command, async (context) => {
+    const input = { requestId, session, name, path: path && resolve(path) };
+    const job = await callLocal(context, 'memory.learn', input);
+    if ((await context.jobs.settled(job)).state === 'cancelled') {
+      console.error(`To resume: memscope memory learn --request-id ${requestId}`);
+    }
+    const result = await resultOf(context, job);
+    const procedures = result.procedures.map(procedureFields);
+    printResult(command, { ...result, procedures }, () => learnReport(result));
+  });
+}
+
+export function search(command: Command, query: string, limit: number): Promise<void> {
+  if (!query.trim()) throw new MemscopeError('bad-input', 'Give some words to search for.');
+  return withStore(command, async (context) => {
+    const { procedures, total } = await callLocal(context, 'memory.procedures', { query, limit });
+    const none = total > 0 ? 'No procedure matches.' : 'There are no procedures yet: try "memory learn".';
+    printResult(
+      command,
+      { procedures: procedures.map(procedureFields) },
+      () => procedureList(procedures) || none,
+    );
+  });
+}
+
+export function list(command: Command): Promise<void> {
+  return withStore(command, async (context) => {
+    const notes = await callLocal(context, 'memory.notes', {});
+    const { procedures } = await callLocal(context, 'memory.procedures', { limit: EVERY_PROCEDURE });
+    const jobs = await callLocal(context, 'memory.learnJobs', {});
+    const json = {
+      notes,
+      procedures: procedures.map(procedureFields),
+      jobs: jobs.map((job) => ({ ...job, startedAt: new Date(job.startedAt).toISOString() })),
+    };
+    printResult(command, json, () => listReport(notes, procedures, jobs));
+  });
+}
+
+export function show(command: Command, filename: string): Promise<void> {
+  return withStore(command, async (context) => {
+    const procedure = await callLocal(context, 'memory.procedure', { filename });
+    printResult(command, procedureFields(procedure), () => procedureReport(procedure));
+  });
+}
+
+export function flush(command: Command, { path, session, step }: Source & { step?: number }): Promise<void> {
+  return withStore(command, async (context) => {
+    const id = path ? pickSession((await importInto(context, [path])).sessionIds, session, path) : session;
+    if (id === undefined) throw new MemscopeError('bad-input', 'Give a log, or a --session in the store.');
+    const { type: _, ...done } = await resultOf(
+      context,
+      await callLocal(context, 'memory.flush', { id, step }),
+    );
+    printResult(command, done, () => `Flush (${AUTHOR_LABELS[done.method]}): ${flushSummary(done)}.`);
+  });
+}
+
+export function importFile(command: Command, file: string, given: NoteTarget | undefined): Promise<void> {
+  const target = given ?? targetOfFile(basename(file));
+  if (!target)
+    throw new MemscopeError('bad-input', `${file} is neither MEMORY.md nor USER.md: give a --target.`);
+  const text = readTextFile(file, MAX_NOTES_FILE_BYTES);
+  return withStore(command, async (context) => {
+    const added = await callLocal(context, 'memory.importNotes', { target, text });
+    printResult(command, { target, added }, () => `New entries: ${added}.`);
+  });
+}
+
+export function exportTo(command: Command, { folder, formats, overwrite }: ExportRequest): Promise<void> {
+  return withStore(command, async (context) => {
+    const files = await callLocal(context, 'memory.export', {
+      folder,
+      formats: [...formats],
+      overwrite,
+    }).catch((error: unknown) => {
+      if (!(error instanceof MemscopeError && error.kind === 'conflict')) throw error;
+      throw new MemscopeError('conflict', `${error.message} --force replaces it.`);
+    });
+    printResult(command, { files }, () => files.join('\n') || 'There is nothing to export.');
+  });
+}
