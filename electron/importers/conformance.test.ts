@@ -2,14 +2,15 @@ import { appendFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { importPath, importText, jsonLines, tempFile, tempStore, windowLines } from '../testing/stores';
-import { IMPORTERS } from './registry';
+import { IMPORTERS, importerOf } from './registry';
 import { FIXTURES, malformedWindows, snapshot } from './testing/conformance';
-import { countsOf, fixtureText } from './testing/fixture';
+import { countsOf, fixtureText, writeFixture } from './testing/fixture';
 
 const SAVED_FORMS: Record<string, (text: string) => string | Buffer> = {
   'a byte-order mark': (text) => `\ufeff${text}`,
   'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'UTF-16, big-endian': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   'blank lines': (text) => `\n${text.replaceAll('\n', '\n\n')}`,
   'no final newline': (text) => text.trimEnd(),
   gzip: (text) => gzipSync(text),
@@ -31,10 +32,8 @@ test.each(IMPORTERS.filter(({ usualPaths }) => usualPaths))(
 );
 
 describe.each(FIXTURES)('$format: $name', (fixture) => {
-  const text = fixtureText(fixture);
-
   test('has the expected counts and last window, and every window is well-formed', async () => {
-    const { reader, session, warnings } = await importText(text);
+    const { reader, session, warnings } = await importPath(writeFixture(fixture));
     expect(session.format).toBe(fixture.format);
     expect(warnings).toEqual([]);
     expect(countsOf(reader)).toEqual(fixture.counts);
@@ -42,7 +41,7 @@ describe.each(FIXTURES)('$format: $name', (fixture) => {
     expect(malformedWindows(reader)).toEqual([]);
   });
 
-  test('is claimed by no other importer of its rank', () => {
+  test.skipIf(fixture.folder)('is claimed by no other importer of its rank', () => {
     const records = fixture.lines ?? [fixture.document].flat();
     const claimants = IMPORTERS.filter((importer) => importer.detect(records));
     const rivals = claimants.filter(({ lastResort }) => lastResort === claimants[0]?.lastResort);
@@ -50,15 +49,17 @@ describe.each(FIXTURES)('$format: $name', (fixture) => {
   });
 
   test('reads the same however it was saved', async () => {
-    const clean = snapshot(await importText(text));
+    const clean = snapshot(await importPath(writeFixture(fixture)));
     for (const [form, save] of Object.entries(SAVED_FORMS)) {
-      expect(snapshot(await importText(save(text))), form).toEqual(clean);
+      if (fixture.folder && form === 'gzip') continue;
+      expect(snapshot(await importPath(writeFixture(fixture, save))), form).toEqual(clean);
     }
   });
 
   test('adds nothing when it is imported again, from anywhere', async () => {
-    const first = await importText(text);
-    for (const again of [await importPath(first.path, first.store), await importText(text, first.store)]) {
+    const first = await importPath(writeFixture(fixture));
+    for (const path of [first.path, writeFixture(fixture)]) {
+      const again = await importPath(path, first.store);
       expect(again.newBytes).toBe(0);
       expect(snapshot(again)).toEqual(snapshot(first));
     }
@@ -66,17 +67,26 @@ describe.each(FIXTURES)('$format: $name', (fixture) => {
 
   if (!fixture.lines) return;
   const { lines } = fixture;
+  const text = fixtureText(fixture);
 
   test('read as it grows, equals a whole import', async () => {
     const whole = snapshot(await importText(text));
     const store = tempStore();
     const path = tempFile('');
+    const ids = new Set<string>();
     for (const line of lines) {
       appendFileSync(path, jsonLines([line]));
-      // The first lines alone need not be a log yet.
-      await importPath(path, store).catch((error) => expect(error.kind).toBe('bad-input'));
+      await importPath(path, store).then(
+        ({ session }) => ids.add(session.id),
+        // The first lines alone need not be a log yet.
+        (error) => expect(error.kind).toBe('bad-input'),
+      );
     }
-    expect(snapshot(await importPath(path, store))).toEqual(whole);
+    const grown = snapshot(await importPath(path, store));
+    expect([...ids]).toEqual([grown[0]!.id]);
+    // Bare messages have no id. Ours covers the first answer, unless the log was opened before it.
+    if (importerOf(fixture.format)!.lastResort) grown[0]!.id = whole[0]!.id;
+    expect(grown).toEqual(whole);
   });
 
   test('warns once of an unknown type of record, and changes no count', async () => {

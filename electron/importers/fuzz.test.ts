@@ -1,69 +1,38 @@
-import { expect, test } from 'vitest';
-import { MemscopeError } from '../../shared/model/errors';
-import { SessionReader } from '../store/session-reader';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'vitest';
 import { type Random, seededRandom } from '../support/random';
-import { importText, tempStore } from '../testing/stores';
-import { FIXTURES, malformedWindows } from './testing/conformance';
-import { fixtureText } from './testing/fixture';
+import { tempFile, tempStore } from '../testing/stores';
+import { FIXTURES } from './testing/conformance';
+import { expectSurvival, mutated, ROUNDS } from './testing/damage';
+import { type Fixture, writeFixture } from './testing/fixture';
 
-const ROUNDS = Number(process.env.MEMSCOPE_FUZZ_ROUNDS ?? 25);
-const ODD_VALUES = [
-  null,
-  true,
-  0,
-  -1,
-  0.5,
-  1e300,
-  '',
-  '__proto__',
-  '\ud800',
-  'long '.repeat(200),
-  [],
-  [null],
-  [[]],
-  {},
-  { toString: 1 },
-  [{ type: 7 }],
-];
-
-type Slot = [parent: any, key: string];
-
-function slotsOf(value: unknown): Slot[] {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, child]): Slot[] => [[value, key], ...slotsOf(child)]);
+/** Cuts a stretch out of a file, or overwrites a byte. */
+function torn(text: string, random: Random) {
+  const bytes = Buffer.from(text);
+  const at = random.between(0, bytes.length);
+  const filler = random.pick([[], [0], [0xff], [0x0a], [0x22], [0x7b]]);
+  const rest = bytes.subarray(at + random.pick([1, 20, bytes.length]));
+  return Buffer.concat([bytes.subarray(0, at), Buffer.from(filler), rest]);
 }
 
-/** Removes, repeats, swaps in or garbles a few values anywhere in the log. */
-function mutated(original: object, random: Random) {
-  const copy = JSON.parse(JSON.stringify(original));
-  for (let left = random.between(1, 5); left > 0; left--) {
-    const slots = slotsOf(copy);
-    if (slots.length === 0) break;
-    const [parent, key] = random.pick(slots);
-    const [otherParent, otherKey] = random.pick(slots);
-    const change = random.pick(['garble', 'garble', 'remove', 'repeat', 'swap']);
-    if (change === 'garble') parent[key] = structuredClone(random.pick(ODD_VALUES));
-    else if (change === 'swap') parent[key] = structuredClone(otherParent[otherKey]);
-    else if (!Array.isArray(parent)) delete parent[key];
-    else if (change === 'remove') parent.splice(Number(key), 1);
-    else parent.splice(random.between(0, parent.length), 0, structuredClone(parent[Number(key)]));
+function writeDamaged({ lines, document, folder }: Fixture, random: Random) {
+  const tears = random.between(0, 3) === 0;
+  if (!folder) {
+    const copy = mutated(lines ?? document!, random);
+    return writeFixture(lines ? { lines: copy } : { document: copy }, (text) =>
+      tears ? torn(text, random) : text,
+    );
   }
-  return copy;
+  const [name, content] = random.pick(Object.entries(folder));
+  const isText = typeof content === 'string';
+  const path = writeFixture({ folder: { ...folder, [name]: isText ? content : mutated(content, random) } });
+  if (tears || isText) tempFile(torn(readFileSync(join(path, name), 'utf8'), random), name, path);
+  return path;
 }
 
-test.each(FIXTURES)('$format: $name survives damage', async ({ lines, document }) => {
+test.each(FIXTURES)('$format: $name survives damage', async (fixture) => {
   const store = tempStore();
-  for (let seed = 0; seed < ROUNDS; seed++) {
-    const copy = mutated(lines ?? document!, seededRandom(seed));
-    const text = fixtureText(lines ? { lines: copy } : { document: copy });
-    const imported = await importText(text, store).catch((error) => {
-      if (error instanceof MemscopeError && error.kind === 'bad-input') return null;
-      throw new Error(`Seed ${seed}:\n${text}`, { cause: error });
-    });
-    if (!imported) continue;
-    // The pipeline turns an importer's exception into this warning.
-    const crashes = imported.warnings.filter(({ message }) => message.includes('could not be read'));
-    const malformed = imported.sessionIds.flatMap((id) => malformedWindows(new SessionReader(store, id)));
-    expect([...crashes, ...malformed], `seed ${seed}`).toEqual([]);
-  }
+  for (let seed = 0; seed < ROUNDS; seed++)
+    await expectSurvival(writeDamaged(fixture, seededRandom(seed)), store, seed);
 });

@@ -1,9 +1,25 @@
 import { describe, expect, test } from 'vitest';
+import { childSessions } from '../store/sessions';
 import { hasSamples, importSample, windowLines } from '../testing/stores';
 import { countsOf, stepsIn } from './testing/fixture';
 
 describe.skipIf(!hasSamples)('real logs', () => {
   test.each([
+    [
+      'claude-code/auto-compact.jsonl',
+      [2, 12, 10, 10, 1, 154_992],
+      [[31, 155_250, 154_992, 49_761, 'readable']],
+    ],
+    [
+      'claude-code/micro-compact.jsonl',
+      [9, 49, 60, 60, 2, 154_764],
+      [
+        [33, 60_888, 153_093, 129_080, 'none'],
+        [155, 155_068, 154_764, 33_441, 'readable'],
+      ],
+    ],
+    ['claude-code/parent.jsonl', [1, 2, 1, 1, 0, 23_954], []],
+    ['claude-code/parent/subagents/agent-a2271d1.jsonl', [1, 10, 24, 24, 0, 42_774], []],
     ['codex/compact.jsonl', [54, 273, 485, 485, 1, 203_786], [[2373, null, 203_786, 19_995, 'encrypted']]],
     ['codex/fork.jsonl', [15, 144, 217, 217, 1, 228_426], [[947, null, 228_426, 23_001, 'missing']]],
     [
@@ -48,6 +64,12 @@ describe.skipIf(!hasSamples)('real logs', () => {
       ).toEqual([]);
     },
   );
+
+  test("Claude Code's subagent is found beside its parent, and linked both ways", async () => {
+    const { reader, store, sessionIds } = await importSample('claude-code/parent.jsonl');
+    expect([...reader.stepInfos()].flatMap(({ childId }) => childId ?? [])).toEqual([sessionIds[1]]);
+    expect(childSessions(store, sessionIds[0]!)).toMatchObject([{ id: sessionIds[1], relation: 'subagent' }]);
+  });
 
   test("the Codex fork's own part", async () => {
     const { session } = await importSample('codex/fork.jsonl');

@@ -55,6 +55,8 @@ export interface SessionWriter {
   readonly steps: number;
   /** Sets the details that are given. Without a title, the first prompt serves as one. */
   describe(details: { [Key in keyof SessionDetails]?: SessionDetails[Key] | undefined }): void;
+  /** The log also calls this session `id`, and so may its children. */
+  alias(id: string): void;
   /** Returns the new step. Tool calls and results are counted from its blocks. */
   addMessage(draft: MessageDraft): number;
   addCompaction(draft: CompactionDraft): number;

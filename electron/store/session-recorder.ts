@@ -9,6 +9,7 @@ import type { BlockDraft, CompactionDraft, MessageDraft, SessionWriter, SourceRe
 import { type ObservedGuards, saveObservedGuards } from './guards/observed-guards';
 import { IdIndex } from './id-index';
 import {
+  addSessionAlias,
   loadRecorderState,
   requireSession,
   type SessionSummary,
@@ -72,6 +73,10 @@ export class SessionRecorder implements SessionWriter {
         typeof value === 'string' && (name === 'title' ? oneLine(value, TITLE_LENGTH) : value.toWellFormed());
       Object.assign(this.summary, { [name]: text === false ? value : text || null });
     }
+  }
+
+  alias(id: string): void {
+    addSessionAlias(this.store, this.key, id);
   }
 
   addMessage({ role, record, time, blocks, sent, childId }: MessageDraft): number {

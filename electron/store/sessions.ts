@@ -32,10 +32,18 @@ interface Row {
   revision: number;
   summary: string;
   path: string | null;
+  parentId: string | null;
   complete: number;
 }
 
-const SELECT_SESSIONS = `SELECT s.key, s.id, s.source, s.revision, s.summary, f.path,
+/** A session that has the id as its own comes before one that has it as an alias. */
+const PARENT_ID = `CASE WHEN s.parent_id IS NOT NULL THEN coalesce(
+  (SELECT id FROM sessions WHERE id = s.parent_id),
+  (SELECT p.id FROM session_aliases a JOIN sessions p ON p.key = a.session
+    WHERE a.alias = s.parent_id AND p.key != s.key ORDER BY p.key),
+  s.parent_id) END`;
+
+const SELECT_SESSIONS = `SELECT s.key, s.id, s.source, s.revision, s.summary, f.path, ${PARENT_ID} AS parentId,
   coalesce(f.complete, 1) AS complete FROM sessions s LEFT JOIN sources f ON f.key = s.source`;
 
 /** Returns the session's key, by which other tables refer to it. */
@@ -140,14 +148,23 @@ export function deleteSessionAlone(store: Store, id: string): void {
 }
 
 export function childSessions(store: Store, id: string): Session[] {
-  return selectSessions(store, 'WHERE s.parent_id = ? ORDER BY s.key', id);
+  const names =
+    'SELECT @id UNION SELECT alias FROM session_aliases JOIN sessions ON key = session WHERE id = @id';
+  return selectSessions(store, `WHERE s.parent_id IN (${names}) ORDER BY s.key`, { id }).filter(
+    ({ parentId }) => parentId === id,
+  );
+}
+
+export function addSessionAlias(store: Store, key: number, alias: string): void {
+  store.statement('INSERT OR IGNORE INTO session_aliases VALUES (?, ?)').run(key, alias.toWellFormed());
 }
 
 /** Deletes a session with its subagents. */
 export function deleteSession(store: Store, id: string): void {
   store.write(() => {
+    const children = childSessions(store, id);
     deleteSessionAlone(store, id);
-    for (const child of childSessions(store, id)) {
+    for (const child of children) {
       const belongsToIt = child.relation === 'subagent' || child.relation === 'summarizer';
       if (belongsToIt && findSession(store, child.id)) deleteSession(store, child.id);
     }
@@ -182,10 +199,17 @@ function selectSessions(store: Store, clause: string, ...parameters: unknown[]):
     .map((row) => toSessionRow(row).session);
 }
 
-function toSessionRow({ key, id, source, revision, summary, path, complete }: Row): SessionRow {
+function toSessionRow({ key, id, source, revision, summary, path, parentId, complete }: Row): SessionRow {
   return {
     key,
     source,
-    session: { id, ...(JSON.parse(summary) as SessionSummary), path, complete: complete === 1, revision },
+    session: {
+      id,
+      ...(JSON.parse(summary) as SessionSummary),
+      parentId,
+      path,
+      complete: complete === 1,
+      revision,
+    },
   };
 }

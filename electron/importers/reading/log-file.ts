@@ -1,5 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
@@ -129,6 +129,12 @@ export class LogFile {
   }
 }
 
+/** A whole small file as text, however it was saved. */
+export function decodeText(bytes: Buffer): string {
+  const { name, crOnly } = encodingOf(bytes);
+  return new TextDecoder(name).decode(bytes).replaceAll(crOnly ? '\r' : '\r\n', '\n');
+}
+
 function compressionOf(start: Buffer): Compression {
   if (start.length < 4) return null;
   if (start.readUInt32LE(0) === 0xfd2fb528) return 'zstd';
@@ -187,7 +193,8 @@ async function* unzstd(chunks: Chunks): Chunks {
 }
 
 async function* gunzip(chunks: Chunks): Chunks {
-  yield* Readable.from(chunks).compose<Readable>(createGunzip({ chunkSize: CHUNK_BYTES }));
+  // Errors reach the reader of the last stream. The callback only keeps an early stop from throwing.
+  yield* pipeline(Readable.from(chunks), createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
 }
 
 async function take(chunks: Chunks, length: number): Promise<Buffer> {

@@ -1,12 +1,15 @@
+import { join } from 'node:path';
 import { type WindowEntry, windowItems } from '../../../shared/model/window';
 import type { SessionReader } from '../../store/session-reader';
+import { jsonLines, tempFile, tempFolder } from '../../testing/stores';
 
 /** A made-up log. `formats/<name>/testing/fixtures.ts` exports a list of them as `fixtures`. */
 export interface Fixture {
   name: string;
-  /** JSON Lines, unless `document` is set. */
+  /** One of these three: JSON Lines, one JSON document, or a folder's files (records, or plain text). */
   lines?: object[];
   document?: object;
+  folder?: Record<string, object[] | string>;
   /** Prompts, responses, tool calls, tool results, compactions and peak context. */
   counts: Counts;
   /** The last window, as `kind: text` lines. */
@@ -28,9 +31,19 @@ export function countsOf({ session }: Pick<SessionReader, 'session'>): Counts {
 }
 
 export function fixtureText({ lines, document }: Pick<Fixture, 'lines' | 'document'>) {
-  return document
-    ? `${JSON.stringify(document, null, 2)}\n`
-    : lines!.map((line) => `${JSON.stringify(line)}\n`).join('');
+  return document ? `${JSON.stringify(document, null, 2)}\n` : jsonLines(lines!);
+}
+
+/** Saves a fixture, with `save` applied to each file of JSON, and returns the path to import. */
+export function writeFixture(
+  fixture: Pick<Fixture, 'lines' | 'document' | 'folder'>,
+  save: (text: string) => string | Buffer = (text) => text,
+) {
+  if (!fixture.folder) return tempFile(save(fixtureText(fixture)));
+  const folder = join(tempFolder(), 'store');
+  for (const [name, content] of Object.entries(fixture.folder))
+    tempFile(Array.isArray(content) ? save(jsonLines(content)) : String(content), name, folder);
+  return folder;
 }
 
 export function stepsIn(window: WindowEntry[]) {

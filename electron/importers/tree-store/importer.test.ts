@@ -5,6 +5,7 @@ import { nameOf } from '../../../shared/model/tree';
 import { sessionMessages } from '../../engine/tree/tree-messages';
 import { callLocal, createLocalContext, resultOf } from '../../host/local';
 import { importPath, jsonLines, tempFile, tempFolder } from '../../testing/stores';
+import { padded } from '../formats/optmem/testing/fixtures';
 
 function folderWith(files: Record<string, string | Buffer>) {
   const folder = tempFolder();
@@ -137,12 +138,11 @@ describe('OptChat', () => {
 });
 
 test('OptMem records are cut by bytes, and its view is budgeted in lines', async () => {
-  const record = (text, bytes) => `${text}${' '.repeat(bytes - 1 - Buffer.byteLength(text))}\n`;
   const entries = ['Ana prefers tea', 'Café opens at nine', 'Bo is away', 'Rain'];
   const imported = await importPath(
     folderWith({
-      'LOG.txt': `${entries.map((text, id) => record(`#${id} 2026-01-05 ${text}`, 320)).join('')}#4 2026-01-0`,
-      'TREE/2': record('Ana: tea; café at nine', 288) + record('', 288),
+      'LOG.txt': `${entries.map((text, id) => padded(`#${id} 2026-01-05 ${text}`, 320)).join('')}#4 2026-01-0`,
+      'TREE/2': padded('Ana: tea; café at nine', 288) + padded('', 288),
       config: '# budget\nWAKE_LINES = 3 # lines\n',
     }),
   );

@@ -56,6 +56,11 @@ export function leaveChain(
     session.remember(fields.uuid, ((step ?? link.after) + 1) * 2 + (step === null ? 0 : 1));
 }
 
+/** Call before a compaction is added. What hangs from the last step that it preserves follows it. */
+export function resumeAfterCompaction(session: SessionWriter, preservedTail: number): void {
+  session.remember(`turn:${preservedTail}`, session.steps);
+}
+
 /** Call before a user's message is added. It is a rewind if it hangs from before the latest prompt. */
 export function startTurn(session: SessionWriter, { after }: Link, isPrompt: boolean): void {
   const turnKey = `turn:${after}`;

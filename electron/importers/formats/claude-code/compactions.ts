@@ -1,16 +1,16 @@
 import type { CompactionTrigger } from '../../../../shared/model/compaction';
 import { toEntries, type WindowItem, windowItems, withStubs } from '../../../../shared/model/window';
 import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, type JsonObject } from '../../../support/json';
+import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
 import { asCount, asTime } from '../../fields';
-import { placeOf } from './chain';
+import { placeOf, resumeAfterCompaction } from './chain';
 
 /** What Claude Code sends in place of a cleared result. */
 const CLEARED = '[Old tool result content cleared]';
 const AWAITING_SUMMARY = 'awaiting-summary';
 
-export const resultKey = (callId: unknown): string => `result:${callId}`;
-export const attachmentKey = (uuid: unknown): string => `attachment:${uuid}`;
+export const resultKey = (callId: unknown): string => `result:${asString(callId)}`;
+export const attachmentKey = (uuid: unknown): string => `attachment:${asString(uuid)}`;
 
 export function readCompactBoundary(session: SessionWriter, record: SourceRecord): number {
   const fields = asObject(record.value);
@@ -23,6 +23,8 @@ export function readCompactBoundary(session: SessionWriter, record: SourceRecord
   const items =
     anchor !== undefined && anchor === fields.uuid ? [...preserved, summary] : [summary, ...preserved];
   session.remember(AWAITING_SUMMARY, session.steps);
+  const tail = preserved.at(-1);
+  if (tail) resumeAfterCompaction(session, tail.step);
   return session.addCompaction({
     record,
     time: asTime(fields.timestamp),

@@ -7,7 +7,8 @@ import type { ImportContext, Importer } from '../../importer';
 import { isCopy, joinChain, type Link, leaveChain } from './chain';
 import { readCompactBoundary, readMicroBoundary } from './compactions';
 import { readAssistant, readAttachment, readUser } from './messages';
-import { type ClaudeState, subagentId } from './state';
+import type { ClaudeState } from './state';
+import { inlineSidechain, subagentId } from './subagents';
 
 const BOOKKEEPING = new Set([
   'progress',
@@ -22,6 +23,9 @@ const BOOKKEEPING = new Set([
   'agent-setting',
   'bridge-session',
   'tag',
+  'attribution-snapshot',
+  'worktree-state',
+  'task-summary',
 ]);
 
 /** Each type's field, and its rank: a person's title beats the agent's. */
@@ -37,10 +41,9 @@ const claudeCode: Importer<ClaudeState> = {
   format: 'claude-code',
   agent: 'Claude Code',
 
-  detect: (records) =>
-    records.some((record) => isObject(record) && 'parentUuid' in record && typeof record.type === 'string'),
+  detect: (records) => records.some(isOwnRecord),
 
-  initialState: () => ({ sessionIds: [], agentIds: [], hasMain: false, title: null, sidechains: 0 }),
+  initialState: () => ({ sessionIds: [], agents: [], hasMain: false, title: null, sidechains: 0 }),
 
   read(record, context) {
     const fields = asObject(record.value);
@@ -58,13 +61,14 @@ const claudeCode: Importer<ClaudeState> = {
     leaveChain(session, fields, link, readRecord(type, session, record, link, context));
   },
 
-  companions(path, { sessionIds, agentIds }) {
+  companions(path, { sessionIds, agents }) {
     const folder = dirname(path);
     const names = [
       basename(path).replace(/\..*$/, ''),
       ...sessionIds.filter((id) => SAFE_FILE_NAME.test(id)),
     ];
-    const beside = agentIds
+    const beside = agents
+      .map(([id]) => id)
       .filter((id) => SAFE_FILE_NAME.test(id))
       .map((id) => join(folder, `agent-${id}.jsonl`));
     return [...new Set(names.map((name) => join(folder, name, 'subagents'))), ...beside].filter(existsSync);
@@ -72,6 +76,12 @@ const claudeCode: Importer<ClaudeState> = {
 
   usualPaths: ({ home, env }) => [join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'projects')],
 };
+
+/** Claude Code also leaves files that hold only a title or a snapshot. */
+function isOwnRecord(record: unknown): boolean {
+  if (!isObject(record) || typeof record.type !== 'string') return false;
+  return 'parentUuid' in record || 'leafUuid' in record || record.type === 'file-history-snapshot';
+}
 
 /** Returns the step that the record is a part of, if any. */
 function readRecord(
@@ -94,12 +104,14 @@ function readRecord(
 function sessionOf(fields: JsonObject, context: ImportContext<ClaudeState>): SessionWriter {
   const { state } = context;
   const given = asString(fields.sessionId);
-  if (given && !state.sessionIds.includes(given)) state.sessionIds.push(given);
+  const isNewId = given !== undefined && given !== '' && !state.sessionIds.includes(given);
+  if (isNewId) state.sessionIds.push(given);
   if (state.sessionIds.length === 0) state.sessionIds.push(contentId('claude-code', fields));
   const mainId = state.sessionIds[0] as string;
   const agentId =
     fields.isSidechain === true ? (asString(fields.agentId) ?? inlineSidechain(fields, context)) : null;
-  const session = context.session(agentId === null ? mainId : subagentId(mainId, agentId));
+  const session = context.session(agentId === null ? mainId : subagentId(state, fields, agentId));
+  if (isNewId && state.hasMain) context.session(mainId).alias(given);
 
   if (session.steps === 0) {
     session.describe({ project: asString(fields.cwd), agentVersion: asString(fields.version) });
@@ -112,19 +124,6 @@ function sessionOf(fields: JsonObject, context: ImportContext<ClaudeState>): Ses
   }
   if (agentId === null) state.hasMain = true;
   return session;
-}
-
-/** Version 1 writes subagents into the parent's file with no id: each is a chain of its own. */
-function inlineSidechain(fields: JsonObject, context: ImportContext<ClaudeState>): string {
-  const { state } = context;
-  if (!state.hasMain) return 'sidechain';
-  const main = context.session(state.sessionIds[0] as string);
-  const parent = asString(fields.parentUuid);
-  const known =
-    parent === undefined ? undefined : (main.recall(`side:${parent}`) ?? (state.sidechains || undefined));
-  const number = main.recall(`side:${fields.uuid}`) ?? known ?? ++state.sidechains;
-  main.remember(`side:${fields.uuid}`, number);
-  return `sidechain-${number}`;
 }
 
 function readTitle(type: string, fields: JsonObject, context: ImportContext<ClaudeState>): void {

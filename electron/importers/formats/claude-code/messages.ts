@@ -4,7 +4,8 @@ import { anthropicBlocks, anthropicCall } from '../../anthropic-content';
 import { asTime } from '../../fields';
 import { type Link, startTurn } from './chain';
 import { attachmentKey, readSummary, resultKey } from './compactions';
-import { type ClaudeState, subagentId } from './state';
+import type { ClaudeState } from './state';
+import { reportingSubagent } from './subagents';
 
 /** Text that the program wrote in the user's name. */
 const WRAPPER =
@@ -60,9 +61,9 @@ export function readUser(
     return session.addMessage({ role: 'user', record, time, blocks });
   }
 
-  const childId = noteSubagent(fields, state);
   let step = -1;
   for (const result of results) {
+    const childId = reportingSubagent(session, fields, { result, link }, state);
     step = session.addMessage({ role: 'tool', record, time, blocks: [result], childId });
     session.remember(resultKey(result.callId), step);
   }
@@ -125,11 +126,4 @@ function isTyped(block: BlockDraft, inPrompt: boolean): boolean {
   if (block.images) return inPrompt;
   const text = asString(block.pieces[0]) ?? '';
   return !WRAPPER.test(text) && !(EDITOR_NOTE.test(text) && text.trimEnd().endsWith('>'));
-}
-
-function noteSubagent(fields: JsonObject, state: ClaudeState): string | undefined {
-  const agentId = asString(asObject(fields.toolUseResult).agentId);
-  if (agentId === undefined) return undefined;
-  if (!state.agentIds.includes(agentId)) state.agentIds.push(agentId);
-  return subagentId(asString(fields.sessionId) ?? (state.sessionIds[0] as string), agentId);
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../../support/json';
 import type { Extractor } from '../../importer';
+import { decodeText } from '../../reading/log-file';
 import { isLegacyEvent } from './legacy-events';
 import { DETAILS_KIND, isSdkEvent, USAGE_KIND } from './sdk-events';
 
@@ -66,7 +67,7 @@ function eventFiles(path: string): { index: number; file: string }[] {
 
 function readJson(file: string): unknown {
   try {
-    return parseJson(new TextDecoder().decode(readFileSync(file)));
+    return parseJson(decodeText(readFileSync(file)));
   } catch {
     return undefined;
   }

@@ -23,8 +23,9 @@ const openHands: Importer<OpenHandsState> = {
   read(record, context) {
     const key = listKeyOf(record.value);
     if (key === undefined) {
-      context.state.id ??= sessionId(context.head.find(isEvent) ?? record.value);
-      readEvent(context.session(context.state.id), record, context);
+      if (isEvent(record.value)) context.state.id ??= sessionId(record.value);
+      if (context.state.id) readEvent(context.session(context.state.id), record, context);
+      else context.unknownType(asObject(record.value).type);
       return;
     }
     const events = context.elements(record, key);

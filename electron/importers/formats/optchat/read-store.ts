@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import { asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
+import { decodeText } from '../../reading/log-file';
 import {
   asAddress,
   type Place,
@@ -36,16 +37,14 @@ export function isOptChatStore(path: string): boolean {
 function liveFolder(path: string): string {
   const file = join(path, ACTIVE_MEMORY);
   if (!existsSync(file)) return path;
-  const name = parseJson(readFileSync(file, 'utf8'));
+  const name = parseJson(decodeText(readFileSync(file)));
   if (name === '.' || (typeof name === 'string' && MEMORY_FOLDER.test(name))) return join(path, name);
   throw new MemscopeError('bad-input', `${file}, line 1: it must hold "." or "memories/<uuid>".`);
 }
 
 function* records(folder: string, warnings: Warnings): Generator<Place & { fields: JsonObject }> {
   for (const file of dayFiles(folder)) {
-    const lines = readFileSync(file, 'utf8')
-      .replace(/^\ufeff/, '')
-      .split('\n');
+    const lines = decodeText(readFileSync(file)).split('\n');
     if (lines.at(-1) === '') lines.pop();
     for (const [index, text] of lines.entries()) {
       const fields = parseJson(text);
@@ -63,7 +62,7 @@ function* records(folder: string, warnings: Warnings): Generator<Place & { field
 
 function readView(file: string): StoreContents['view'] {
   if (!existsSync(file)) return null;
-  const saved = parseJson(readFileSync(file, 'utf8'));
+  const saved = parseJson(decodeText(readFileSync(file)));
   return { file, lines: Array.isArray(saved) ? saved : asObject(saved).parts };
 }
 

@@ -65,6 +65,14 @@ CREATE INDEX sessions_by_source ON sessions (source);
 CREATE INDEX sessions_by_native_id ON sessions (native_id);
 CREATE INDEX sessions_by_parent ON sessions (parent_id) WHERE parent_id IS NOT NULL;
 
+-- Further ids that a log gave a session. A child may know its parent by one of these.
+CREATE TABLE session_aliases (
+  session INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
+  alias TEXT NOT NULL,
+  PRIMARY KEY (session, alias)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX session_aliases_by_alias ON session_aliases (alias);
+
 CREATE TABLE steps (
   session INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
   step INTEGER NOT NULL,
