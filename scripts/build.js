@@ -14,6 +14,7 @@ async function buildAll() {
   // A sandboxed preload has to be one CommonJS file.
   const preload = { preload: 'electron/shell/preload.ts' };
   await bundleForNode({ entries: preload, outDir: 'dist', format: 'cjs', emptyOutDir: false });
+  await (await import('./client.js')).buildClient();
   await build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' });
 
   chmodSync(join(root, 'dist/memscope.js'), 0o755);

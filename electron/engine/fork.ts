@@ -37,7 +37,13 @@ export function forkSession(
         relation: 'fork',
         settings: { ...inherited?.settings, modelBudgets: {}, budgetTokens, ...settings },
       },
-      { state: { pins: inherited?.pins ?? [], sizing: { overheadTokens: unlogged, scale, reported: null } } },
+      {
+        state: {
+          pins: inherited?.pins ?? [],
+          sizing: { overheadTokens: unlogged, scale, reported: null },
+          forkedAt: step,
+        },
+      },
     );
     const copies = writeSession(store, fork.id, (writer) => {
       const copied = copySteps(writer, steps);

@@ -23,7 +23,7 @@ export function rotate(context: EngineContext, parent: EngineSession): string {
       parentId: parent.id,
       relation: 'continuation',
     },
-    parent,
+    { root: parent.root, state: { ...parent.state, forkedAt: undefined } },
   );
   const copies = writeSession(store, child.id, (writer) => {
     const copied = copySteps(writer, steps);

@@ -48,7 +48,14 @@ export function undoCompaction(context: EngineContext, id: string): string {
     rows.save({
       ...target,
       successor: null,
-      state: { ...tip.state, generation, turnStep, sizing: point.sizing, fetched: false },
+      state: {
+        ...tip.state,
+        forkedAt: target.state.forkedAt,
+        generation,
+        turnStep,
+        sizing: point.sizing,
+        fetched: false,
+      },
     });
     rows.setUndoPoint(tip.id, null);
     if (rotated) new GuardRows(store, target.id).replace({ ...guards, lock: null });

@@ -1,6 +1,8 @@
 import type { CompactionTrigger } from './compaction';
-import type { StrategyName } from './compaction-settings';
+import type { CompactionSettings, StrategyName } from './compaction-settings';
 import type { ReviewDecision } from './guards';
+import type { LossTotals, RankedFact } from './loss';
+import type { Session } from './session';
 import type { WindowEntry } from './window';
 
 /** A compaction that waits for a person. Token figures are calibrated estimates. */
@@ -54,6 +56,50 @@ export interface Review {
   draft: string | null;
   /** Given, and not yet acted on by the holder. */
   verdict: Verdict | null;
-  /** Null while it is open. */
-  closed: { decision: ReviewDecision; message: string } | null;
+  /** Null while it is open. `step` is the compaction's, if one was committed. */
+  closed: { decision: ReviewDecision; message: string; step?: number | null } | null;
+}
+
+export interface QueuedReview extends Pick<Review, 'id' | 'attended' | 'openedAt' | 'closed'> {
+  session: Pick<Session, 'id' | 'title' | 'path' | 'agent'>;
+  trigger: CompactionTrigger;
+  tokensBefore: number;
+}
+
+export interface ReviewQueue {
+  /** Oldest first. */
+  open: QueuedReview[];
+  /** The latest few, newest first. */
+  closed: QueuedReview[];
+}
+
+export interface ReviewDetail {
+  review: Review;
+  session: Session;
+  /** Where a fork was taken, while that session is in the store. */
+  source: { id: string; step: number } | null;
+  pins: string[];
+  /** When it is accepted unless somebody edits it; null for one that waits however long it takes. */
+  acceptsAt: number | null;
+  committed: { summary: string | null; state: 'latest' | 'superseded' | 'undone' } | null;
+}
+
+/** A summary's text, measured against a proposal. */
+export interface Assessment {
+  /** With the pinned facts. */
+  summaryTokens: number;
+  /** Why the text could not be committed. */
+  fault: string | null;
+  totals: LossTotals;
+  /** Most harmful first. A need is a step of the session that the fork was taken from. */
+  lost: RankedFact[];
+}
+
+export interface EngineStatus {
+  /** Where the session goes on, after any rotations. */
+  sessionId: string;
+  settings: CompactionSettings;
+  /** The step of the compaction that can be undone. */
+  undoStep: number | null;
+  openReviewId: string | null;
 }

@@ -56,7 +56,7 @@ export class PendingReview {
     }
   }
 
-  close({ outcome, message }: CompactionResult): void {
+  close({ outcome, message, step }: CompactionResult): void {
     // It is the person's to end: the next host takes it up again.
     if (this.request.attended && outcome === 'cancelled') return;
     const decided = outcome === 'committed' || outcome === 'rejected';
@@ -64,7 +64,7 @@ export class PendingReview {
     this.context.store.write(() => {
       const review = this.rows.find(this.id);
       if (review?.holder === this.lease.holder)
-        closeReview(this.context, review, { decision, message }, text);
+        closeReview(this.context, review, { decision, message, step }, text);
     });
   }
 
@@ -127,9 +127,10 @@ export class PendingReview {
         } as const;
         recordEvent(context, live.session.id, event);
         this.recordRequest(draft);
-        this.rows.update(id, ({ proposal }) => ({
+        this.rows.update(id, ({ proposal, draft: edited }) => ({
           ...settled(),
-          draft: null,
+          // Moving the boundary is no wish to be rid of one's edits.
+          draft: tailFrom !== undefined && !note ? edited : null,
           proposal: this.proposal(draft, proposal.version + 1),
         }));
       });

@@ -1,4 +1,88 @@
 import type { engineCalls } from '../../../shared/api/calls/engine';
+import { MemscopeError } from '../../../shared/model/errors';
+import { toAnthropic, toOpenAi } from '../../engine/export/api-messages';
+import { toConversation } from '../../engine/export/conversation';
+import { exportWindow } from '../../engine/export/export-window';
+import { currentSession } from '../../engine/live-window';
+import { storedModel } from '../../engine/models/stored';
+import { engineStatus } from '../../engine/review/queue';
+import { zoom } from '../../engine/tree/zoom';
+import { SessionReader } from '../../store/session-reader';
+import { findSession } from '../../store/sessions';
+import { TreeReader } from '../../store/tree/tree-reader';
+import { findSessionTree } from '../../store/tree/trees';
+import { appendAgentMessages } from '../agent-messages';
 import type { HandlersFor } from '../context';
+import startEngine from '../services/engine.service';
+import { reviewHandlers } from './review';
 
-export const engineHandlers: HandlersFor<typeof engineCalls> = {};
+export const engineHandlers: HandlersFor<typeof engineCalls> = {
+  ...reviewHandlers,
+
+  async 'engine.create'({ settings, ...details }, { store, machine, service }) {
+    const engine = await service(startEngine).engine();
+    return store.write(() => {
+      if (details.id !== undefined && findSession(store, details.id)) {
+        engine.configure(details.id, settings);
+        return { sessionId: engine.currentId(details.id), created: false };
+      }
+      const summarizer = storedModel(store, machine, 'summary') ? 'model' : 'offline';
+      return {
+        sessionId: engine.create({ ...details, settings: { summarizer, ...settings } }),
+        created: true,
+      };
+    });
+  },
+
+  'engine.append': async ({ id, messages }, { service }) =>
+    appendAgentMessages(await service(startEngine).engine(), id, messages),
+
+  'engine.window': ({ id, format, wait }, { service }) =>
+    service(startEngine).run(async (engine, signal) => {
+      const { session, messages, tokens, limits, compaction } = await engine.window(id, { wait, signal });
+      const conversation = toConversation(messages.map(({ step }) => step));
+      return {
+        sessionId: session.id,
+        tokens,
+        budgetTokens: limits.budgetTokens,
+        triggerTokens: limits.triggerTokens,
+        compaction,
+        ...(format === 'openai' ? toOpenAi : toAnthropic)(conversation),
+      };
+    }),
+
+  'engine.compact': ({ id, ...request }, { service }) =>
+    service(startEngine).run((engine, signal) =>
+      engine.compact(engine.currentId(id), { ...request, signal }),
+    ),
+
+  'engine.zoom': ({ id, message, n }, { store }) =>
+    store.read(() => {
+      const tree = findSessionTree(store, currentSession(store, id).id);
+      if (tree) return { text: zoom(new TreeReader(store, tree.key), message, n) };
+      throw new MemscopeError(
+        'not-found',
+        'There is nothing to zoom until the tree strategy has compacted this session.',
+      );
+    }),
+
+  async 'engine.undo'({ id, step }, { store, service }) {
+    const engine = await service(startEngine).engine();
+    return store.write(() => {
+      if (step !== undefined && engineStatus(store, id)?.undoStep !== step) {
+        throw new MemscopeError('conflict', `The compaction at step ${step} is no longer the latest one.`);
+      }
+      return { sessionId: engine.undo(id) };
+    });
+  },
+
+  'engine.pin': async ({ id, fact, pinned }, { service }) => ({
+    pins: (await service(startEngine).engine()).setPinned(id, fact, pinned),
+  }),
+  'engine.configure': async ({ id, settings }, { service }) =>
+    (await service(startEngine).engine()).configure(id, settings),
+  'engine.end': ({ id }, { service }) => service(startEngine).run((engine, signal) => engine.end(id, signal)),
+  'engine.status': ({ id }, { store }) => store.read(() => engineStatus(store, id)),
+  'engine.export': ({ id, format, step }, { store }) =>
+    store.read(() => exportWindow(new SessionReader(store, id), format, step)),
+};

@@ -28,6 +28,8 @@ export interface EngineState {
   idleGapMs: number | null;
   /** The trigger that the session was last told of. */
   announcedTrigger: number | null;
+  /** For a fork: the step of its parent at which it was taken. */
+  forkedAt?: number;
 }
 
 export interface EngineSession {

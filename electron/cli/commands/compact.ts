@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { STRATEGY_NAMES } from '../../../shared/model/compaction-settings';
+import { WINDOW_EXPORT_FORMATS } from '../../../shared/model/window-export';
+import { sessionOption, wholeNumber } from '../arguments';
+import type { CompactOptions } from '../compact-command';
+
+function budget(given: string): number {
+  const tokens = wholeNumber(given);
+  if (tokens < 1 || tokens > 1e9) throw new InvalidArgumentError('Expected 1 to 1,000,000,000 tokens.');
+  return tokens;
+}
+
+export default function compactCommand(program: Command): void {
+  program
+    .command('compact')
+    .description("compact a copy of a log's window, without review; the log is not changed")
+    .argument('<path>', 'a log, or a folder of them')
+    .option('--budget <tokens>', 'the context budget (default: the recorded one, or 200,000)', budget)
+    .option('--out <file>', 'save the new window; in a folder, under its usual name')
+    .addOption(new Option('--format <name>', 'of that file').choices(WINDOW_EXPORT_FORMATS).default('openai'))
+    .option('--step <n>', 'the window after this step (default: the last)', wholeNumber)
+    .addOption(new Option('--strategy <name>').choices(STRATEGY_NAMES).default('summary'))
+    .addOption(
+      new Option('--summarizer <name>', '"model" sends the text to the endpoint in your settings')
+        .choices(['offline', 'model'])
+        .default('offline'),
+    )
+    .option('--focus <text>', 'what the summary should keep above all')
+    .option('--summary <text>', 'your own summary; no summarizer is called')
+    .option('--pin <fact>', 'keep this word for word (repeatable)', (fact, pins: string[] = []) => [
+      ...pins,
+      fact,
+    ])
+    .addOption(sessionOption())
+    .action(async (path: string, options: CompactOptions, command: Command) => {
+      const { runCompact } = await import('../compact-command');
+      await runCompact(command, path, options);
+    });
+}

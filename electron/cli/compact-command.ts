@@ -1,0 +1,108 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { CompactionResult } from '../../shared/model/compaction-result';
+import type { CompactionSettings, StrategyName } from '../../shared/model/compaction-settings';
+import { MemscopeError, messageOf } from '../../shared/model/errors';
+import type { WindowExport, WindowExportFormat } from '../../shared/model/window-export';
+import { Engine } from '../engine/engine';
+import { systemEnvironment } from '../engine/environment';
+import { modelSettings } from '../engine/models/stored';
+import { callLocal } from '../host/local';
+import { listSessions } from '../store/sessions';
+import { Store, storeFolder } from '../store/store';
+import { isoTime, printResult } from './output';
+import { withPath } from './run';
+
+export interface CompactOptions {
+  budget?: number;
+  out?: string;
+  format: WindowExportFormat;
+  step?: number;
+  strategy: StrategyName;
+  summarizer: CompactionSettings['summarizer'];
+  focus?: string;
+  summary?: string;
+  pin?: string[];
+}
+
+export function runCompact(command: Command, path: string, options: CompactOptions): Promise<void> {
+  const { budget, out, format, strategy, summarizer, focus, summary, pin = [] } = options;
+  if (summary !== undefined && (strategy === 'mask' || strategy === 'truncate')) {
+    throw new MemscopeError(
+      'bad-input',
+      `The ${strategy} strategy writes no summary, so it takes no --summary.`,
+    );
+  }
+  return withPath(command, path, async ({ context, id, reader }) => {
+    const { store, machine } = context;
+    if (out !== undefined)
+      refuseToOverwrite(out, [path, ...listSessions(store).flatMap((it) => it.path ?? [])]);
+    if (summarizer === 'model') copyModelSettings(storeFolder(command.optsWithGlobals().store), store);
+    // No flush: the notes of a temporary store would be thrown away.
+    const engine = new Engine(await systemEnvironment(store, machine));
+    const step = options.step ?? Math.max(0, reader.session.steps - 1);
+    const fork = engine.fork(id, step, {
+      strategy,
+      summarizer,
+      review: 'never',
+      ...(budget && { budgetTokens: budget }),
+    });
+    for (const fact of pin) if (fact.trim() !== '') engine.setPinned(fork, fact.trim(), true);
+    const result = await engine.compact(fork, { trigger: 'manual', focus, summary });
+
+    const isUsable = result.outcome === 'committed' || result.outcome === 'no-range';
+    const file =
+      isUsable && out !== undefined
+        ? save(out, await callLocal(context, 'engine.export', { id: fork, format }))
+        : null;
+    const { sessionId: _fork, step: _inFork, retryAt, ...fields } = result;
+    const json = { ...fields, retryAt: isoTime(retryAt), step, line: reader.lazyStep(step).line, file };
+    printResult(command, json, () => report(result, file));
+    if (!isUsable) process.exitCode = 1;
+  });
+}
+
+function copyModelSettings(folder: string, to: Store): void {
+  const own = Store.open(folder);
+  try {
+    modelSettings.write(to, modelSettings.read(own));
+  } finally {
+    own.close();
+  }
+}
+
+function refuseToOverwrite(out: string, logs: string[]): void {
+  const identity = (path: string): string | null => {
+    try {
+      const stats = statSync(path, { bigint: true });
+      return stats.isFile() ? `${stats.dev}:${stats.ino}` : null;
+    } catch {
+      return null;
+    }
+  };
+  const target = identity(out);
+  if (target !== null && logs.some((log) => identity(log) === target)) {
+    throw new MemscopeError(
+      'bad-input',
+      `${out} is the log itself, which is never changed. Name another file.`,
+    );
+  }
+}
+
+function save(out: string, { filename, text }: WindowExport): string {
+  try {
+    const file = statSync(out, { throwIfNoEntry: false })?.isDirectory() ? join(out, filename) : out;
+    // Logs hold secrets.
+    writeFileSync(file, text, { mode: 0o600 });
+    return file;
+  } catch (cause) {
+    throw new MemscopeError('bad-input', `Cannot write ${out}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function report({ outcome, message, summary }: CompactionResult, file: string | null): string {
+  const saved = file && `Saved the ${outcome === 'committed' ? 'new' : 'unchanged'} window to ${file}.`;
+  const verdict = outcome === 'failed' ? `The compaction failed: ${message}` : message;
+  return [summary && `${summary}\n`, verdict, saved].filter(Boolean).join('\n');
+}

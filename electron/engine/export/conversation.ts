@@ -1,0 +1,102 @@
+import { type Block, type BlockKind, ROLE_OF_KIND } from '../../../shared/model/content';
+import type { Step } from '../../../shared/model/step';
+import { isObject, type JsonObject, parseJson } from '../../support/json';
+
+export interface AnsweredCall {
+  id: string;
+  tool: string;
+  /** JSON text of an object, as it was logged wherever that was one. */
+  arguments: string;
+  input: JsonObject;
+  result: string;
+  isError: boolean;
+  /** Calls that run side by side can be answered in any order. */
+  answerNumber: number;
+}
+
+/** One message, and for the model's, the calls that it made with their results. */
+export interface Utterance {
+  role: 'system' | 'user' | 'assistant';
+  parts: { kind: BlockKind; text: string }[];
+  calls: AnsweredCall[];
+}
+
+export const NO_RESULT = '[No result was recorded for this call.]';
+/** The stricter of what the two APIs take. */
+const CALL_ID = /^[\w-]{1,40}$/;
+const MAX_TOOL_NAME = 64;
+
+/**
+ * A window as every API takes it: each call is answered at once, under an id of its own. Thinking is
+ * left out, since no provider takes it back without the signature that we do not keep.
+ */
+export function toConversation(steps: readonly Step[]): Utterance[] {
+  const conversation: Utterance[] = [];
+  const calls = new OpenCalls();
+  for (const { step, blocks } of steps) {
+    let current: Utterance | undefined;
+    const spokenBy = (role: Utterance['role']): Utterance => {
+      if (current?.role === role) return current;
+      current = { role, parts: [], calls: [] };
+      conversation.push(current);
+      return current;
+    };
+    for (const block of blocks) {
+      const { kind, text } = block;
+      const role = ROLE_OF_KIND[kind];
+      if (kind === 'tool-call') spokenBy('assistant').calls.push(calls.open(block, step));
+      else if (role === 'tool') {
+        if (!calls.answer(block)) spokenBy('user').parts.push({ kind: 'injected', text: orphaned(block) });
+      } else if (kind !== 'thinking' && !block.unreadable && text.trim() !== '') {
+        spokenBy(role).parts.push({ kind, text });
+      }
+    }
+  }
+  return conversation;
+}
+
+export function inAnswerOrder(calls: readonly AnsweredCall[]): AnsweredCall[] {
+  return calls.toSorted((a, b) => a.answerNumber - b.answerNumber);
+}
+
+class OpenCalls {
+  /** A log may leave ids out, or use one twice. */
+  private readonly waiting = new Map<string | undefined, { step: number; call: AnsweredCall }[]>();
+  private readonly usedIds = new Set<string>();
+  private answers = 0;
+
+  open({ callId, tool, text }: Block, step: number): AnsweredCall {
+    const parsed = parseJson(text);
+    const input = isObject(parsed) ? parsed : text.trim() === '' ? {} : { input: text };
+    const call = {
+      id: this.usableId(callId, step),
+      tool: (tool || 'tool').replace(/[^\w-]/g, '_').slice(0, MAX_TOOL_NAME),
+      arguments: input === parsed ? text : JSON.stringify(input),
+      input,
+      result: NO_RESULT,
+      isError: false,
+      answerNumber: Number.MAX_SAFE_INTEGER,
+    };
+    const sameResponse = (this.waiting.get(callId) ?? []).filter((earlier) => earlier.step === step);
+    this.waiting.set(callId, [...sameResponse, { step, call }]);
+    return call;
+  }
+
+  /** False if the result's call is not in the window. */
+  answer({ callId, text, isError = false }: Block): boolean {
+    const call = this.waiting.get(callId)?.shift()?.call;
+    if (call) Object.assign(call, { result: text, isError, answerNumber: this.answers++ });
+    return call !== undefined;
+  }
+
+  private usableId(given: string | undefined, step: number): string {
+    let id = given !== undefined && CALL_ID.test(given) ? given : `call_${step}`;
+    for (let copy = 1; this.usedIds.has(id); copy++) id = `call_${step}_${copy}`;
+    this.usedIds.add(id);
+    return id;
+  }
+}
+
+function orphaned({ tool, text }: Block): string {
+  return `[Result of an earlier ${tool ?? 'tool'} call]\n${text}`;
+}

@@ -1,0 +1,39 @@
+import { MemscopeError } from '../../../shared/model/errors';
+import type { WindowExport, WindowExportFormat } from '../../../shared/model/window-export';
+import type { SessionReader } from '../../store/session-reader';
+import { estimateTokens } from '../../support/tokens';
+import { readMessages } from '../live-window';
+import { toAnthropic, toOpenAi } from './api-messages';
+import { toConversation } from './conversation';
+import { toHandOffNote } from './hand-off';
+import { toClaudeCodeSession, toPiSession } from './session-files';
+
+/** The window after `step`, by default the last. */
+export function exportWindow(reader: SessionReader, format: WindowExportFormat, step?: number): WindowExport {
+  const messages = readMessages(reader, reader.window(step), estimateTokens, 1);
+  const conversation = toConversation(messages.map((message) => message.step));
+  if (conversation.length === 0) throw new MemscopeError('refused', 'This window holds nothing to save.');
+  const { title, project, model } = reader.session;
+  const facts = {
+    title: title ?? 'From Memscope',
+    project: project ?? process.cwd(),
+    model: model ?? 'unknown',
+    now: Date.now(),
+  };
+  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+  switch (format) {
+    case 'openai':
+      return { filename: 'openai-messages.json', text: json(toOpenAi(conversation).messages) };
+    case 'anthropic': {
+      const body = toAnthropic(conversation);
+      // That API keeps the system prompt beside the array.
+      return { filename: 'anthropic-messages.json', text: json(body.system ? body : body.messages) };
+    }
+    case 'pi':
+      return toPiSession(conversation, facts);
+    case 'claude-code':
+      return toClaudeCodeSession(conversation, facts);
+    case 'note':
+      return { filename: 'hand-off.md', text: toHandOffNote(conversation) };
+  }
+}

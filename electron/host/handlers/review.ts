@@ -1,0 +1,68 @@
+import type { reviewCalls } from '../../../shared/api/calls/engine';
+import { engineSession } from '../../engine/live-window';
+import { storedCounter } from '../../engine/models/stored';
+import { type Assessor, createAssessor } from '../../engine/review/assess';
+import { reviewDetail, reviewQueue } from '../../engine/review/queue';
+import { findReview } from '../../engine/review/verdicts';
+import { deleteSession, requireSession } from '../../store/sessions';
+import type { HandlersFor, Service } from '../context';
+import startEngine from '../services/engine.service';
+
+/** The requests for a proposal that can still be called off, by ticket. */
+function startingReviews(): Service & { byTicket: Map<string, AbortController> } {
+  return { byTicket: new Map(), close() {} };
+}
+
+/** A person types in one review at a time. */
+function latestAssessor(): Service & { kept: { key: string; assess: Assessor } | null } {
+  return { kept: null, close() {} };
+}
+
+export const reviewHandlers: HandlersFor<typeof reviewCalls> = {
+  'review.start'({ ticket, id, step, settings, focus }, { store, service }) {
+    const { byTicket } = service(startingReviews);
+    const cancel = new AbortController();
+    byTicket.set(ticket, cancel);
+    // The run goes on after the answer, for as long as its review does.
+    return new Promise((resolve, reject) => {
+      const run = service(startEngine).run(async (engine, closing) => {
+        const sessionId = step === undefined ? engine.currentId(id) : engine.fork(id, step, settings);
+        if (step === undefined) engine.configure(sessionId, settings);
+        const result = await engine.compact(sessionId, {
+          trigger: 'manual',
+          focus: focus?.trim() || undefined,
+          attended: requireSession(store, sessionId).session.origin === 'fork',
+          signal: AbortSignal.any([closing, cancel.signal]),
+          onReview(reviewId) {
+            byTicket.delete(ticket);
+            resolve({ reviewId });
+          },
+        });
+        // A fork that got no proposal would only be litter.
+        if (byTicket.has(ticket) && step !== undefined) deleteSession(store, sessionId);
+        resolve({ result });
+      });
+      void run.catch(reject).finally(() => byTicket.delete(ticket));
+    });
+  },
+
+  'review.cancelStart': ({ ticket }, { service }) => service(startingReviews).byTicket.get(ticket)?.abort(),
+  'review.queue': (_, { store }) => store.read(() => reviewQueue(store)),
+  'review.detail': ({ reviewId }, { store }) => store.read(() => reviewDetail(store, reviewId)),
+
+  async 'review.assess'({ reviewId, text }, { store, service }) {
+    const count = await storedCounter(store);
+    const latest = service(latestAssessor);
+    return store.read(() => {
+      const review = findReview(store, reviewId);
+      const key = `${review.id} ${review.proposal.version}`;
+      if (latest.kept?.key !== key) latest.kept = { key, assess: createAssessor(store, review, count) };
+      return latest.kept.assess(text, engineSession(store, review.sessionId).state.pins);
+    });
+  },
+
+  'review.saveDraft': async ({ reviewId, version, text }, { service }) =>
+    (await service(startEngine).engine()).saveDraft(reviewId, version, text),
+  'review.decide': async ({ reviewId, version, verdict }, { service }) =>
+    (await service(startEngine).engine()).decide(reviewId, version, verdict),
+};
