@@ -4,6 +4,7 @@ import { blockText, ROLE_OF_KIND } from '../../../shared/model/content';
 import { windowMessages } from '../../analysis/window';
 import { SessionReader } from '../../store/session-reader';
 import type { Store } from '../../store/store';
+import { parseJson } from '../../support/json';
 import { thisMachine } from '../../support/machine';
 import { hasSamples, importPath, importSample, tempFile, tempStore } from '../../testing/stores';
 import type { NewMessage } from '../append';
@@ -37,7 +38,12 @@ async function sessionOf(messages: NewMessage[], summary?: string) {
 function spoken(reader: SessionReader, withSystem: boolean) {
   return [...windowMessages(reader, reader.session.steps - 1)]
     .filter(({ kind }) => kind !== 'thinking' && (withSystem || kind !== 'system'))
-    .map((block) => `${ROLE_OF_KIND[block.kind]}: ${blockText(block)}`);
+    .map((block) => {
+      // Arguments are compared as values: some logs have spaces in them, or a key twice.
+      const input = block.kind === 'tool-call' && parseJson(block.text);
+      const text = input ? JSON.stringify(input) : block.text;
+      return `${ROLE_OF_KIND[block.kind]}: ${blockText({ ...block, text })}`;
+    });
 }
 
 async function reimported(reader: SessionReader, format: FileFormat) {
@@ -152,13 +158,12 @@ describe.skipIf(!hasSamples)('real logs', () => {
     const { outcome, summary } = await engine.compact(fork);
     expect(outcome).toBe('committed');
     const reader = new SessionReader(store, fork);
-    // Some agents log arguments with spaces, which only a string can keep.
-    const lines = (copy: SessionReader) => spoken(copy, false).map((line) => line.replace(/\s/g, ''));
+    const lines = (copy: SessionReader) => spoken(copy, false);
     const expected = lines(await reimported(reader, 'openai'));
-    expect(expected).toContain(`user:${summary!.replace(/\s/g, '')}`);
-    expect(
-      expected.filter((line) => line.startsWith('tool:') && !line.includes('Noresultwasrecorded')),
-    ).toEqual(lines(reader).filter((line) => line.startsWith('tool:')));
+    expect(expected).toContain(`user: ${summary}`);
+    expect(expected.filter((line) => line.startsWith('tool:') && !line.includes(NO_RESULT))).toEqual(
+      lines(reader).filter((line) => line.startsWith('tool:')),
+    );
     for (const format of ['pi', 'claude-code'] as const)
       expect(lines(await reimported(reader, format))).toEqual(expected);
     // There a system message further down speaks as the user.
