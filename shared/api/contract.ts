@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Reply } from '../model/errors';
 import { type EnginePushes, engineCalls } from './calls/engine';
+import { guardsCalls } from './calls/guards';
 import { type HostPushes, jobCalls, shellCalls } from './calls/host';
 import { libraryCalls } from './calls/library';
 import { type LivePushes, liveCalls } from './calls/live';
@@ -23,6 +24,7 @@ export const hostCalls = {
   ...treeCalls,
   ...lossCalls,
   ...engineCalls,
+  ...guardsCalls,
   ...modelsCalls,
   ...memoryCalls,
   ...searchCalls,

@@ -1,6 +1,7 @@
 import type { hostCalls } from '../../../shared/api/contract';
 import type { HandlersFor } from '../context';
 import { engineHandlers } from './engine';
+import { guardsHandlers } from './guards';
 import { jobHandlers } from './job';
 import { libraryHandlers } from './library';
 import { liveHandlers } from './live';
@@ -21,6 +22,7 @@ export const handlers: HandlersFor<typeof hostCalls> = {
   ...treeHandlers,
   ...lossHandlers,
   ...engineHandlers,
+  ...guardsHandlers,
   ...modelsHandlers,
   ...memoryHandlers,
   ...searchHandlers,

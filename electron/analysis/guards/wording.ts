@@ -1,0 +1,27 @@
+import type { CompactionTrigger } from '../../../shared/model/compaction';
+import { oneLine } from '../../support/text';
+
+const MAX_QUOTED_CHARS = 300;
+
+const REQUESTS: Record<CompactionTrigger, string> = {
+  auto: 'An automatic compaction',
+  manual: 'A manual compaction',
+  idle: 'A compaction after an idle gap',
+  overflow: 'A compaction after an overflow',
+};
+
+/** The subject of a sentence about an attempt. */
+export function requestName(trigger: CompactionTrigger | null): string {
+  return trigger ? REQUESTS[trigger] : 'A compaction';
+}
+
+export function tokenCount(tokens: number): string {
+  return Math.round(tokens).toLocaleString('en-US');
+}
+
+/** A logged message, made fit to follow a colon. */
+export function asClause(message: string): string {
+  return oneLine(message, MAX_QUOTED_CHARS)
+    .replace(/^[A-Z](?=[a-z ])/, (capital) => capital.toLowerCase())
+    .replace(/\.$/, '');
+}

@@ -1,0 +1,183 @@
+import { describe, expect, test } from 'vitest';
+import { guardsInForce } from '../../../shared/model/guard-history';
+import { lanesWithin, sessionHistory } from '../../analysis/guards/history';
+import { ModelError } from '../../engine/models/model';
+import { addMessage } from '../../engine/sessions';
+import { reply, rig, START, turns, user } from '../../engine/testing/rig';
+import { SessionReader } from '../../store/session-reader';
+import { writeSession } from '../../store/session-recorder';
+import { createSession } from '../../store/sessions';
+import type { Store } from '../../store/store';
+import { hasSamples, importSample, tempFolder, tempStore } from '../../testing/stores';
+import { callLocal, createLocalContext } from '../local';
+
+function asking(store: Store) {
+  const context = createLocalContext(store, { home: tempFolder(), platform: 'linux', env: {} });
+  const ask = (name, input = {}): Promise<any> => callLocal(context, name, input);
+  return { ask, why: async (id, step) => (await ask('guards.why', { id, step })).sentence };
+}
+
+function importedSession(store: Store, id: string, minutes: number, details = {}) {
+  createSession(store, { id, format: 'made-up', agent: 'Agent', origin: 'imported', ...details });
+  writeSession(store, id, (writer) => {
+    for (let n = 0; n < minutes; n++)
+      addMessage(writer, 'user', [{ kind: 'prompt', pieces: [`message ${n}`] }], START + n * 60_000);
+  });
+}
+
+test('each step of a failure, its cooldown and the commit after it has its own sentence', async () => {
+  const { engine, id, store, append, summarize, pass } = rig();
+  const { ask, why } = asking(store);
+  append(...turns(9));
+  summarize.mockRejectedValueOnce(new ModelError('rate-limit', 'The endpoint is limiting requests.'));
+  await engine.window(id);
+  await pass(10);
+  append(user('a'));
+  await engine.window(id);
+  await engine.window(id);
+  await pass(10);
+  append(reply('b'));
+  await pass(100);
+  append(user('c'));
+  await engine.window(id);
+
+  expect(await why(id, 1)).toBe(
+    'No compaction was due: the window, about 1,000 tokens, was below the trigger of 8,000.',
+  );
+  expect(await why(id, 16)).toMatch(
+    /had reached the trigger of 8,000: the check runs when the agent next asks/,
+  );
+  expect(await why(id, 17)).toBe('An automatic compaction failed: the endpoint is limiting requests.');
+  expect(await why(id, 18)).toMatch(/^An automatic compaction was refused: the cooldown .* 50 s left/);
+  expect(await why(id, 19)).toMatch(/^No automatic compaction could run: a cooldown was in force/);
+  expect(await why(id, 20)).toBe(
+    'A compaction was under way: pid 1 held the lock, and committed at step 21.',
+  );
+  expect(await why(id, 21)).toMatch(
+    /^A compaction \(summary\) ran because the window reached the trigger, .* from 9,003/,
+  );
+
+  const { spans } = await ask('guards.lanes', { id, fromStep: 0, toStep: 99 });
+  expect(spans.map((span) => [span.lane, span.fromStep, span.toStep, span.ending])).toEqual([
+    ['lock', 17, 17, 'failed'],
+    ['lock', 20, 21, 'committed'],
+    ['cooldown', 17, 19, null],
+    ['rest', 21, 21, null],
+  ]);
+  const { decisions, hasMore } = await ask('guards.decisions', { id, limit: 2 });
+  expect([decisions.map(({ outcome, count }) => `${outcome} ${count}`), hasMore]).toEqual([
+    ['committed 1', 'refused 2'],
+    true,
+  ]);
+});
+
+test('a person clears a cooldown and resets a breaker, but not those of an imported session', async () => {
+  const { engine, id, store, append, summarize } = rig({ offlineFallback: true });
+  const { ask } = asking(store);
+  summarize.mockRejectedValue(new ModelError('network', 'No route.'));
+  for (const label of ['first', 'second']) {
+    append(...turns(9, 500, label));
+    await engine.compact(id);
+  }
+  const inForce = async () => guardsInForce((await ask('guards.board'))[0], Date.now());
+  expect(await inForce()).toEqual(['cooldown', 'breaker', 'rest']);
+  await ask('guards.clearCooldown', { id });
+  await ask('guards.resetBreaker', { id });
+  expect(await inForce()).toEqual(['rest']);
+  expect((await ask('guards.decisions', { id, limit: 2 })).decisions.map(({ sentence }) => sentence)).toEqual(
+    ['A person reset the breaker.', 'A person cleared the cooldown.'],
+  );
+  importedSession(store, 'theirs', 1);
+  await expect(ask('guards.clearCooldown', { id: 'theirs' })).rejects.toThrow('read-only');
+});
+
+test('a rotation ends the parent, and the child shows the rest that it inherited', async () => {
+  const { engine, id, store, append } = rig({ commitMode: 'rotation' });
+  const { ask } = asking(store);
+  append(...turns(9));
+  const { sessionId: child } = await engine.compact(id);
+  const lineage = await ask('guards.lineage', { id: child });
+  expect(lineage.map(({ session, continuations }) => [session.id, continuations])).toEqual([
+    [id, 1],
+    [child, 0],
+  ]);
+  expect(await ask('guards.status', { id })).toMatchObject({
+    hasEnded: true,
+    last: { outcome: 'committed' },
+  });
+  expect((await ask('guards.lanes', { id: child, fromStep: 0, toStep: 99 })).used).toEqual(['rest']);
+});
+
+test('a lineage shows a fork, and survives a cycle', async () => {
+  const store = tempStore();
+  const parents = { a: 'c', b: 'a', c: 'b', d: 'b' };
+  for (const [id, parentId] of Object.entries(parents))
+    importedSession(store, id, 1, { parentId, relation: 'continuation' });
+  const lineage = await asking(store).ask('guards.lineage', { id: 'd' });
+  expect(lineage.map(({ session, continuations }) => session.id + continuations).sort()).toEqual([
+    'a1',
+    'b2',
+    'c1',
+    'd0',
+  ]);
+});
+
+test("an agent's guards that were read after its messages are placed by their times", async () => {
+  const store = tempStore();
+  const { ask, why } = asking(store);
+  importedSession(store, 'theirs', 20);
+  const lock = {
+    holder: 'pid=7:tid=1',
+    pid: 7,
+    host: null,
+    acquiredAt: START + 150_000,
+    expiresAt: START + 450_000,
+  };
+  const cooldown = { until: START + 630_000, reason: 'timeout', strikes: null };
+  writeSession(store, 'theirs', (writer) => writer.observeGuards({ lock, cooldown }, { time: START + 9e6 }));
+  const { spans } = await ask('guards.lanes', { id: 'theirs', fromStep: 0, toStep: 19 });
+  expect(spans.map((span) => [span.lane, span.fromStep, span.toStep])).toEqual([
+    ['lock', 2, 7],
+    ['cooldown', 10, 10],
+  ]);
+  expect(await why('theirs', 5)).toBe('A compaction was under way: pid 7 held the lock.');
+  expect(await why('theirs', 19)).toMatch(/the log records neither a trigger nor an attempt/);
+  expect(await ask('guards.board')).toMatchObject([{ isOurs: false, liveness: 'unknown', lock: { pid: 7 } }]);
+});
+
+test('crowded lanes are thinned, and every span and attempt is still counted', () => {
+  const store = tempStore();
+  importedSession(store, 'busy', 0);
+  writeSession(store, 'busy', (writer) => {
+    for (let n = 0; n < 4000; n++) {
+      const at = { time: START + n * 60_000 };
+      addMessage(writer, 'user', [{ kind: 'prompt', pieces: ['more'] }], at.time);
+      writer.addEvent(
+        { type: 'cooldown-started', until: at.time + 30_000, reason: 'network', message: null },
+        at,
+      );
+      writer.addEvent(
+        { type: 'compaction-failed', trigger: 'auto', reason: 'network', message: 'No route.' },
+        at,
+      );
+    }
+  });
+  const { spans, attempts } = lanesWithin(sessionHistory(new SessionReader(store, 'busy')), 0, 3999);
+  for (const marks of [spans, attempts]) {
+    expect(marks.length).toBeLessThanOrEqual(400);
+    expect(marks.reduce((sum, { count }) => sum + count, 0)).toBe(4000);
+  }
+});
+
+describe.skipIf(!hasSamples)('a real log without guards', () => {
+  test('is explained by its own compactions, and has no lanes', async () => {
+    const { store, session, reader } = await importSample('claude-code/auto-compact.jsonl');
+    const { ask, why } = asking(store);
+    const [{ step }] = reader.compactions();
+    expect(await why(session.id, step)).toBe(
+      'A compaction ran because the window reached the trigger, and the context went from 154,992 to 49,761 tokens.',
+    );
+    expect(await why(session.id, 2)).toContain(`the agent compacted by itself at 154,992 (step ${step})`);
+    expect((await ask('guards.lanes', { id: session.id, fromStep: 0, toStep: 99 })).used).toEqual([]);
+  });
+});
