@@ -1,39 +1,47 @@
 import { crc32 } from 'node:zlib';
 import type { TreeMessage } from '../../../shared/model/tree';
-import type { TreeReader } from '../../store/tree/tree-reader';
+import type { Evidence } from './evidence';
 import type { TreeBoard } from './view-checker';
 
-/** Judges `nothing-lost`. It keeps a checksum of each message, since the log need not fit in memory. */
+const MESSAGES_PER_READ = 64;
+
+/** Judges `nothing-lost`. It keeps checksums and not messages, since the log need not fit in memory. */
 export class LogChecker {
   private readonly board: TreeBoard;
-  private readonly checksums: number[] = [];
+  /** Of the first 0, 1, 2… messages, so that any stretch of the log can be checked in one read. */
+  private readonly checksums = [0];
 
   constructor(board: TreeBoard) {
     this.board = board;
   }
 
-  afterAppend(store: TreeReader, { kind, text }: TreeMessage): void {
-    const id = this.checksums.push(crc32(text, crc32(kind))) - 1;
-    this.board.check('nothing-lost', this.fault(store, id));
+  private get count(): number {
+    return this.checksums.length - 1;
   }
 
-  checkCount(store: TreeReader): void {
-    const [held, appended] = [store.messageCount(), this.checksums.length];
+  afterAppend(store: Evidence, { kind, text }: TreeMessage): void {
+    const id = this.count;
+    this.checksums.push(crc32(text, crc32(kind, this.checksums[id])));
+    this.board.check('nothing-lost', this.fault(store, id, 1));
+  }
+
+  checkCount(store: Evidence): void {
+    const held = store.messageCount();
     this.board.check(
       'nothing-lost',
-      held === appended ? null : `The log holds ${held} of ${appended} messages.`,
+      held === this.count ? null : `The log holds ${held} of ${this.count} messages.`,
     );
   }
 
-  checkAll(store: TreeReader): void {
-    for (let id = 0; id < this.checksums.length; id++)
-      this.board.check('nothing-lost', this.fault(store, id));
+  checkAll(store: Evidence): void {
+    for (let from = 0; from < this.count; from += MESSAGES_PER_READ)
+      this.board.check('nothing-lost', this.fault(store, from, Math.min(MESSAGES_PER_READ, this.count - from)));
   }
 
-  private fault(store: TreeReader, id: number): string | null {
-    const stored = store.messageBytes(id);
-    if (!stored) return `Message ${id} is not in the log.`;
-    if (crc32(stored.bytes, crc32(stored.kind)) === this.checksums[id]) return null;
-    return `Message ${id} is not what was appended: the log holds ${stored.bytes.length} bytes that differ from it.`;
+  private fault(store: Evidence, from: number, count: number): string | null {
+    const stored = store.logBytes(from, count);
+    if (stored && crc32(stored, this.checksums[from]) === this.checksums[from + count]) return null;
+    if (count > 1) return `Messages ${from} to ${from + count - 1} are no longer what was appended.`;
+    return stored ? `Message ${from} is not what was appended.` : `Message ${from} is not in the log.`;
   }
 }

@@ -4,7 +4,6 @@ import type { NodeSummarizer } from '../../engine/tree/node-summarizer';
 import { modelSummarizer, offlineSummarizer, stubSummarizer } from '../../engine/tree/summarizers';
 import type { SummaryTree } from '../../engine/tree/summary-tree';
 import { TreeFile } from '../../store/tree/tree-file';
-import { TreeReader } from '../../store/tree/tree-reader';
 import { createTree } from '../../store/tree/trees';
 import { systemClock } from '../../support/clock';
 import { SimulatedClock } from '../simulated-clock';
@@ -12,6 +11,7 @@ import type { Simulation, SimulationContext } from '../simulation';
 import { MESSAGE_INTERVAL_MS, SYNTHETIC_START } from '../synthetic';
 import { withChaos } from './chaos';
 import { coreParts } from './defects';
+import { Evidence } from './evidence';
 import { LogChecker } from './log-checker';
 import { RUN_TREE_KEY, runTreePath } from './run-tree';
 import { type TreeBoard, ViewChecker } from './view-checker';
@@ -22,8 +22,7 @@ const MODEL_FAILURES_PER_NODE = 4;
 interface OpenTree {
   file: TreeFile;
   tree: SummaryTree;
-  /** The checkers' own way into the file, which no defect touches. */
-  evidence: TreeReader;
+  evidence: Evidence;
 }
 
 /** The real tree on its own file, with every invariant checked after every append. */
@@ -117,7 +116,7 @@ export class TreeSimulation implements Simulation {
   private openTree(file: TreeFile): OpenTree {
     const { Tree, View, Store } = coreParts(this.context.spec.defect);
     const tree = new Tree(new Store(file, RUN_TREE_KEY), { ...this.buildOptions, viewClass: View });
-    return { file, tree, evidence: new TreeReader(file, RUN_TREE_KEY) };
+    return { file, tree, evidence: new Evidence(file, RUN_TREE_KEY) };
   }
 
   private chooseBuildOptions(): BuildOptions {

@@ -1,7 +1,7 @@
 import type { InvariantOf } from '../../../shared/model/replay';
 import type { TreeSettings, ViewName } from '../../../shared/model/tree';
-import type { TreeReader } from '../../store/tree/tree-reader';
 import type { Board } from '../board';
+import type { Evidence } from './evidence';
 
 // Nothing here comes from the core: sizes, names, the mark and the rendering are worked out afresh,
 // so that a mistake there cannot hide by being made twice.
@@ -24,7 +24,6 @@ export interface ObservedView {
 }
 
 export type TreeBoard = Board<InvariantOf<'tree'>>;
-export type Evidence = Pick<TreeReader, 'node' | 'message'>;
 
 const label = ({ level, index }: Line): string => `${index * 2 ** level}+${2 ** level}`;
 const row = (line: Line, text: string): string => `${label(line)}|${text.replace(/\r\n?|\n/g, ' ')}`;
@@ -84,7 +83,7 @@ export class ViewChecker {
     [this.lines, this.texts, this.pendingPlaces] = [[], [], []];
     this.size = this.settings.measure === 'rendered' ? FRAME_BYTES : 0;
     for (const [place, line] of view.lines.entries()) {
-      const stored = store.node(line)?.text;
+      const stored = store.nodeText(line);
       const expected = stored ?? MARK;
       const rendered = rows[place + 1] ?? '';
       this.checkLine(line, rendered === row(line, expected) ? expected : rendered, stored, store);
@@ -103,7 +102,7 @@ export class ViewChecker {
     this.pendingPlaces = this.pendingPlaces.filter((place) => {
       const line = this.lines[place] as Line;
       if (line.text === null) return true;
-      const stored = store.node(line)?.text;
+      const stored = store.nodeText(line);
       this.checkLine(line, view.textOf(line), stored, store);
       this.texts[place] = line.text;
       this.size += this.sizeOf(line, stored ?? MARK) - this.sizeOf(line, MARK);
@@ -115,7 +114,8 @@ export class ViewChecker {
     const { lines, texts } = this;
     for (let place = 0; place < lines.length; place++) {
       const line = lines[place] as Line;
-      if (now[place] !== line || line.text !== texts[place]) return line;
+      // `Object.is` compares pointers in line; `!==` on a string that may be null calls out.
+      if (now[place] !== line || !Object.is(line.text, texts[place])) return line;
     }
     return undefined;
   }
@@ -165,7 +165,7 @@ export class ViewChecker {
       ({ level, index }, place) =>
         index % 2 === 0 &&
         view.lines[place + 1]?.level === level &&
-        store.node({ level: level + 1, index: index / 2 }),
+        store.nodeText({ level: level + 1, index: index / 2 }) !== undefined,
     );
     return left ? `${over}, although ${label(left)} and its sibling can merge.` : null;
   }

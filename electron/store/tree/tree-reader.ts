@@ -72,13 +72,23 @@ export class TreeReader {
       .get(this.base + id);
   }
 
-  /** A message with its text as the stored UTF-8 bytes. */
-  messageBytes(id: number): { kind: string; bytes: Buffer } | undefined {
-    return this.db
-      .statement<{ kind: string; bytes: Buffer }>(
-        'SELECT kind, CAST(text AS BLOB) AS bytes FROM tree_messages WHERE id = ?',
-      )
-      .get(this.base + id);
+  /** The stored bytes of the kinds and texts of some messages, run together. Null if there are none. */
+  logBytes(from: number, count: number): Buffer | null {
+    const { db, base } = this;
+    const bytes =
+      count === 1
+        ? db
+            .statement<Buffer>('SELECT CAST(kind || text AS BLOB) FROM tree_messages WHERE id = ?')
+            .pluck()
+            .get(base + from)
+        : db
+            .statement<Buffer | null>(
+              `SELECT CAST(group_concat(text, '') AS BLOB) FROM
+                 (SELECT kind || text AS text FROM tree_messages WHERE id >= ? AND id < ? ORDER BY id)`,
+            )
+            .pluck()
+            .get(base + from, base + from + count);
+    return bytes ?? null;
   }
 
   appendRecord(id: number): AppendRecord | undefined {
@@ -106,6 +116,13 @@ export class TreeReader {
       serial: row.serial,
       text: row.text,
     };
+  }
+
+  nodeText(address: NodeAddress): string | undefined {
+    return this.db
+      .statement<string>('SELECT text FROM tree_nodes WHERE id = ?')
+      .pluck()
+      .get(this.base + nodePosition(address));
   }
 
   /** Null for a node that no summarizer of ours wrote. */
