@@ -16,14 +16,19 @@ import { type ReplayFlags, specOf } from './options';
 import { type ReplayJson, replayJson, replayReport } from './report';
 
 /** A job, so that it shows progress and Ctrl-C cancels it. Its recording is removed afterwards. */
-const unrecordedReplay: JobDefinition<{ spec: ReplaySpec; model: Model | null }, ReplayOutcome> = {
+const unrecordedReplay: JobDefinition<
+  { spec: ReplaySpec; model: Model | null },
+  { outcome: ReplayOutcome; elapsedMs: number }
+> = {
   kind: 'replay',
   async run({ spec, model }, { store, signal, report }) {
     const log = logFor(spec, store);
     const folder = mkdtempSync(join(tmpdir(), 'memscope-replay-'));
     try {
       const onProgress = ({ steps }: { steps: number }): void => report({ done: steps, total: log.count });
-      return await runReplay({ spec, log, model, folder, signal, onProgress });
+      const startedAt = performance.now();
+      const outcome = await runReplay({ spec, log, model, folder, signal, onProgress });
+      return { outcome, elapsedMs: performance.now() - startedAt };
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }
@@ -38,12 +43,11 @@ export async function replayCommand(command: Command, path: string | undefined):
       : null;
 
   async function replay(context: HostContext, spec: ReplaySpec): Promise<ReplayJson> {
-    const startedAt = performance.now();
-    const outcome = await resultOf(
+    const { outcome, elapsedMs } = await resultOf(
       context,
       context.jobs.start(unrecordedReplay, { spec, model }, { label: 'Replaying' }),
     );
-    return replayJson(spec, outcome, commandFor(spec, path ?? null), performance.now() - startedAt);
+    return replayJson(spec, outcome, commandFor(spec, path ?? null), elapsedMs);
   }
 
   let json: ReplayJson;

@@ -3,7 +3,9 @@ import { type Measure, type NodeAddress, nameOf } from '../../../shared/model/tr
 const LINE_BREAK = /\r\n|\r|\n/g;
 
 export function renderLine(line: NodeAddress, text: string): string {
-  return `${nameOf(line)}|${text.replace(LINE_BREAK, ' ')}`;
+  // Looking for a character is several times as fast as a pattern that finds nothing.
+  const broken = text.includes('\n') || text.includes('\r');
+  return `${nameOf(line)}|${broken ? text.replace(LINE_BREAK, ' ') : text}`;
 }
 
 export function renderView<Line extends NodeAddress>(

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { TreeMessage } from '../../../shared/model/tree';
+import { passingUtf8 } from '../../support/utf8';
 import type { Evidence } from './evidence';
 import type { TreeBoard } from './view-checker';
 
@@ -21,7 +22,7 @@ export class LogChecker {
 
   afterAppend(store: Evidence, { kind, text }: TreeMessage): void {
     const id = this.count;
-    this.checksums.push(crc32(text, crc32(kind, this.checksums[id])));
+    this.checksums.push(crc32(passingUtf8(text), crc32(kind, this.checksums[id])));
     this.board.check('nothing-lost', this.fault(store, id, 1));
   }
 

@@ -26,7 +26,8 @@ export interface ObservedView {
 export type TreeBoard = Board<InvariantOf<'tree'>>;
 
 const label = ({ level, index }: Line): string => `${index * 2 ** level}+${2 ** level}`;
-const row = (line: Line, text: string): string => `${label(line)}|${text.replace(/\r\n?|\n/g, ' ')}`;
+const row = (line: Line, text: string): string =>
+  `${label(line)}|${text.includes('\n') || text.includes('\r') ? text.replace(/\r\n?|\n/g, ' ') : text}`;
 
 /** Judges one view, from its own record of what the view held at the last check. */
 export class ViewChecker {
@@ -78,7 +79,7 @@ export class ViewChecker {
 
   /** Compares a full render with the stored tree, and starts its record of the view afresh. */
   checkWhole(view: ObservedView, store: Evidence, count: number): void {
-    const rows = view.render().split(/\r|\n/);
+    const rows = view.render().replaceAll('\r', '\n').split('\n');
     this.board.check('tiling', this.tilingFault(view, rows, count));
     [this.lines, this.texts, this.pendingPlaces] = [[], [], []];
     this.size = this.settings.measure === 'rendered' ? FRAME_BYTES : 0;

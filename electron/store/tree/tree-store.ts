@@ -1,4 +1,5 @@
 import { type TreeMessage, VIEW_NAMES, type ViewName } from '../../../shared/model/tree';
+import { passingUtf8 } from '../../support/utf8';
 import {
   type AppendRecord,
   type BatchRecord,
@@ -18,11 +19,11 @@ export class TreeStore extends TreeReader {
     const { db } = this;
     const { step, chat, compaction, built } = record;
     db.write(() => {
-      db.statement('INSERT INTO tree_messages VALUES (?, ?, ?, ?)').run(
+      db.statement('INSERT INTO tree_messages VALUES (?, ?, ?, CAST(? AS TEXT))').run(
         this.base + id,
         message.kind,
         message.time,
-        message.text,
+        passingUtf8(message.text),
       );
       db.statement('INSERT INTO tree_appends VALUES (?, ?, ?, ?, ?, ?, ?)').run(
         this.base + id,
