@@ -50,6 +50,7 @@ export class SessionRecorder implements SessionWriter {
   private readonly tally: Tally;
   private readonly recent = new Map<number, StoredStep>();
   private readonly unsaved = new Set<number>();
+  private savedSteps: number;
 
   constructor(
     private readonly store: Store,
@@ -60,6 +61,7 @@ export class SessionRecorder implements SessionWriter {
     this.ids = new IdIndex(store, key);
     this.summary = summary;
     this.tally = tally;
+    this.savedSteps = summary.steps;
   }
 
   get steps(): number {
@@ -204,12 +206,14 @@ export class SessionRecorder implements SessionWriter {
     let firstChanged = this.steps;
     for (const step of this.unsaved) {
       const stored = this.stored(step);
-      this.log.save(step, stored);
+      if (step < this.savedSteps) this.log.update(step, stored);
+      else this.log.insert(step, stored);
       if (stored.type === 'compaction') describeCompaction(this.store, this.key, step, stored);
       firstChanged = Math.min(firstChanged, step);
     }
     if (this.unsaved.size > 0) this.updateTimeline(firstChanged);
     this.unsaved.clear();
+    this.savedSteps = this.steps;
     for (const step of this.recent.keys()) if (step < this.steps - RECENT_STEPS) this.recent.delete(step);
     this.ids.save();
     saveRecorderState(this.store, this.key, this.summary, this.tally);

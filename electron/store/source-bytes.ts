@@ -63,6 +63,35 @@ export function readSourceBytes(store: Store, source: number, offset: number, le
   return slices.length === 1 ? (slices[0] as Buffer) : Buffer.concat(slices);
 }
 
+/** Reads a source's records, with no query while they lie in the part that it read last. */
+export class SourceCursor {
+  private start = 0;
+  private bytes: Buffer = Buffer.alloc(0);
+
+  constructor(
+    private readonly store: Store,
+    private readonly source: number,
+  ) {}
+
+  read(offset: number, length: number): Buffer {
+    if (offset < this.start || offset >= this.start + this.bytes.length) this.moveTo(offset);
+    const from = offset - this.start;
+    if (from + length <= this.bytes.length) return this.bytes.subarray(from, from + length);
+    return readSourceBytes(this.store, this.source, offset, length);
+  }
+
+  private moveTo(offset: number): void {
+    const part = this.store
+      .statement<{ start: number; blob: number }>(
+        'SELECT start, blob FROM source_parts WHERE source = ? AND start <= ? ORDER BY start DESC LIMIT 1',
+      )
+      .get(this.source, offset);
+    if (!part) return;
+    this.start = part.start;
+    this.bytes = blobBytes(this.store, part.blob);
+  }
+}
+
 /** Deletes a source with its sessions, and the blobs that no other source shares. */
 export function deleteSource(store: Store, source: number): void {
   store.write(() => {

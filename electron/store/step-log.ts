@@ -2,7 +2,7 @@ import { MemscopeError } from '../../shared/model/errors';
 import type { Step } from '../../shared/model/step';
 import { type Epoch, type EpochReason, type WindowEntry, windowInEpoch } from '../../shared/model/window';
 import { SizedCache } from '../support/sized-cache';
-import { readSourceBytes } from './source-bytes';
+import { SourceCursor } from './source-bytes';
 import type { Store } from './store';
 import { type RecordSpan, type StoredStep, toStep } from './stored-step';
 
@@ -20,6 +20,7 @@ const EPOCH_COLUMNS = 'first_step AS firstStep, reason, appends_from AS appendsF
 /** The rows of one session's steps and epochs, for its reader and its recorder alike. */
 export class StepLog {
   private readonly parsed = new SizedCache<number, unknown>(PARSED_RECORD_BYTES);
+  private cursor: SourceCursor | undefined;
 
   constructor(
     readonly store: Store,
@@ -45,10 +46,17 @@ export class StepLog {
       .map((body) => JSON.parse(body) as StoredStep);
   }
 
-  save(step: number, stored: StoredStep): void {
+  /** Not an upsert, for which SQLite would first copy every page that the row touches. */
+  insert(step: number, stored: StoredStep): void {
     this.store
-      .statement('INSERT OR REPLACE INTO steps (session, step, body) VALUES (?, ?, ?)')
+      .statement('INSERT INTO steps (session, step, body) VALUES (?, ?, ?)')
       .run(this.session, step, JSON.stringify(stored));
+  }
+
+  update(step: number, stored: StoredStep): void {
+    this.store
+      .statement('UPDATE steps SET body = ? WHERE session = ? AND step = ?')
+      .run(JSON.stringify(stored), this.session, step);
   }
 
   withText(step: number, stored: StoredStep): Step {
@@ -56,7 +64,8 @@ export class StepLog {
   }
 
   recordBytes(offset: number, length: number): Buffer {
-    return readSourceBytes(this.store, this.source as number, offset, length);
+    this.cursor ??= new SourceCursor(this.store, this.source as number);
+    return this.cursor.read(offset, length);
   }
 
   readonly parseRecord = ([offset, length]: RecordSpan): unknown => {

@@ -92,6 +92,18 @@ export function storedText(
   return texts.length === 1 ? (texts[0] as string) : texts.join('\n');
 }
 
+/** Field by field: taking the rest of an object is slow, and a pass over a session does it for each block. */
+function toBlockInfo(block: StoredBlock, stepLine: number | null): BlockInfo {
+  const { kind, tokens, length, line = stepLine } = block;
+  const info: BlockInfo = { kind, tokens, length, line };
+  if (block.tool !== undefined) info.tool = block.tool;
+  if (block.callId !== undefined) info.callId = block.callId;
+  if (block.isError) info.isError = true;
+  if (block.images) info.images = block.images;
+  if (block.unreadable) info.unreadable = true;
+  return info;
+}
+
 export function toStepInfo(step: number, stored: StoredStep): Step<BlockInfo> {
   const line = stored.records[0]?.[2] ?? null;
   return {
@@ -99,7 +111,7 @@ export function toStepInfo(step: number, stored: StoredStep): Step<BlockInfo> {
     type: stored.type,
     line,
     time: stored.time,
-    blocks: stored.blocks.map(({ pieces: _, ...block }) => ({ ...block, line: block.line ?? line })),
+    blocks: stored.blocks.map((block) => toBlockInfo(block, line)),
     sent: !stored.unsent,
     call: stored.call ?? null,
     childId: stored.childId ?? null,

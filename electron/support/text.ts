@@ -8,7 +8,10 @@ export function textStart(text: string, length: number): string {
 /** The start of a text as one well-formed line of at most `length` units, with … where it was cut. */
 export function oneLine(text: string, length: number): string {
   const start = textStart(text.trimStart(), length * 4);
-  const line = start.replace(/\s+/g, ' ').trimEnd().toWellFormed();
+  const line = start
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trimEnd()
+    .toWellFormed();
   const whole = line.length <= length && start.length === text.trimStart().length;
   return whole ? line : `${textStart(line, length - 1).trimEnd()}…`;
 }

@@ -1,6 +1,7 @@
 import { blockText } from '../../../shared/model/content';
 import type { Evidence, Fact, JudgedFact } from '../../../shared/model/loss';
 import type { Step } from '../../../shared/model/step';
+import { withFate } from './facts';
 import { TextMatcher } from './matcher';
 import { FILE_KEY } from './mentions';
 import { baseName } from './paths';
@@ -35,10 +36,10 @@ export function createJudge(
     const summary = text ? new TextMatcher(text) : null;
     return facts.map((fact, at): JudgedFact => {
       const evidence = keptEvidence[at];
-      if (evidence) return { ...fact, fate: 'kept', evidence };
+      if (evidence) return withFate(fact, 'kept', evidence);
       const passage = summary?.mention(fact, sharedNames) ?? null;
-      if (passage !== null) return { ...fact, fate: 'summarized', evidence: { step, text: passage } };
-      return { ...fact, fate: text === null ? 'unknown' : 'lost', evidence: null };
+      if (passage !== null) return withFate(fact, 'summarized', { step, text: passage });
+      return withFate(fact, text === null ? 'unknown' : 'lost', null);
     });
   };
 }

@@ -3,11 +3,7 @@ import type { Step } from '../../../shared/model/step';
 import { firstAfter } from './by-step';
 import { collectFacts } from './facts';
 import { FILE_KEY, type Mention, MentionReader } from './mentions';
-import { sharedTerms, termsOf } from './terms';
-
-/** Bounds the work for a word that the user says in every message. */
-const MAX_CANDIDATES_PER_TERM = 24;
-const REPEAT_SHARE = 0.6;
+import { Repeats } from './repeats';
 
 /** The facts up to and including step `cut` that a later call or user message uses, whatever their fate. */
 export function factsUsedLater(steps: Iterable<Step>, cut: number): { fact: Fact; usedAtStep: number }[] {
@@ -24,8 +20,7 @@ export function factsUsedLater(steps: Iterable<Step>, cut: number): { fact: Fact
 export class LaterUses {
   private readonly byKey = new Map<string, Mention[]>();
   private readonly callsByKey = new Map<string, Mention[]>();
-  private readonly saidByTerm = new Map<string, Mention[]>();
-  private readonly terms = new Map<string, Set<string>>();
+  private readonly repeats = new Repeats();
 
   /** `mentions` are in step order. */
   constructor(mentions: Iterable<Mention>) {
@@ -33,20 +28,19 @@ export class LaterUses {
       if (mention.by === 'agent' || mention.by === 'result') continue;
       append(this.byKey, mention.key, mention);
       if (mention.by === 'call') append(this.callsByKey, mention.key, mention);
-      if (!isSaid(mention)) continue;
-      for (const term of this.termsIn(mention.text)) append(this.saidByTerm, term, mention);
+      if (isSaid(mention)) this.repeats.add(mention);
     }
   }
 
   firstUse(fact: Fact, afterStep: number): Mention | null {
-    if (isSaid(fact)) return this.firstRepeat(fact, afterStep);
+    if (isSaid(fact)) return this.repeats.first(fact, afterStep);
     return following(this.byKey.get(fact.key), afterStep, 1)[0] ?? null;
   }
 
   /** The first use, if it shows that the fact had to be got back. Editing a file shows no such thing. */
   firstNeed(fact: Fact, afterStep: number): { use: Mention; reason: NeedReason } | null {
     if (isSaid(fact)) {
-      const use = this.firstRepeat(fact, afterStep);
+      const use = this.repeats.first(fact, afterStep);
       return use && { use, reason: 'user-repeated' };
     }
     const use = following(this.callsByKey.get(fact.key), afterStep, 4).find(
@@ -54,40 +48,6 @@ export class LaterUses {
     );
     const reason = use && reasonOf(fact, use);
     return use && reason ? { use, reason } : null;
-  }
-
-  private firstRepeat(fact: Fact, afterStep: number): Mention | null {
-    if (fact.weight < 0.2) return null;
-    const terms = this.termsIn(fact.text);
-    let first: Mention | null = null;
-    for (const term of terms) {
-      for (const later of following(this.saidByTerm.get(term), afterStep, MAX_CANDIDATES_PER_TERM)) {
-        if (first && later.step >= first.step) break;
-        if (this.repeats(fact, later)) first = later;
-      }
-    }
-    return first;
-  }
-
-  private repeats(fact: Fact, later: Mention): boolean {
-    const said = this.termsIn(fact.text);
-    const saidAgain = this.termsIn(later.text);
-    const shared = sharedTerms(said, saidAgain);
-    // Asking twice to run the tests is two requests, so without a rule on either side it takes more.
-    if (fact.kind === 'request' && later.kind === 'request') {
-      return shared >= 4 && shared >= 0.75 * Math.max(said.size, saidAgain.size);
-    }
-    if (fact.kind === 'instruction' && later.kind === 'request') {
-      return shared >= 3 && shared >= REPEAT_SHARE * said.size;
-    }
-    const [fewer, more] = [Math.min(said.size, saidAgain.size), Math.max(said.size, saidAgain.size)];
-    return shared >= Math.min(2, more) && shared >= REPEAT_SHARE * fewer && shared >= more / 4;
-  }
-
-  private termsIn(text: string): Set<string> {
-    const terms = this.terms.get(text) ?? termsOf(text);
-    this.terms.set(text, terms);
-    return terms;
   }
 }
 

@@ -12,6 +12,8 @@ export interface Literal {
 
 const URL_PATTERN = /https?:\/\/[\w.~:/?#@!$&*+,;=%-]{3,400}/g;
 const NAME = /[\w~./-]{4,300}/g;
+/** A full stop at its end is the sentence's. */
+const NOT_A_PLAIN_WORD = /.(?:[\d_A-Z]|\..)/;
 const FILE =
   /^[\w~./-]*\w\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|sql|md|txt|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|html|s?css|vue|svelte|xml|csv|proto|tf|ipynb)$/;
 /** Hashes, UUIDs and tickets. */
@@ -57,8 +59,7 @@ export function urlsIn(text: string): Literal[] {
 
 export function namesIn(text: string): Literal[] {
   const names: Literal[] = [];
-  for (const word of new Set(text.match(NAME))) {
-    if (!/[\d._A-Z]/.test(word.slice(1))) continue;
+  for (const word of new Set(text.match(NAME)?.filter((each) => NOT_A_PLAIN_WORD.test(each)))) {
     const name = word.replace(/[./-]{1,3}$/, '');
     if (FILE.test(name)) names.push({ kind: 'path', text: resolvePath(name, null) });
     else if (ID.test(name) || (CODE_NAME.test(name) && COMPOUND.test(name))) {

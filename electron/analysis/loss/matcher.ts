@@ -7,6 +7,7 @@ import { isDense, termsOf } from './terms';
 import { foldCase, passageAround } from './text';
 
 const WORD_CHARACTER = /\w/;
+const WORDS = /\w+/g;
 const PATH_BEFORE = /[\w.~/-]*$/;
 const COMMON_FILE =
   /^(?:index|main|mod|lib|init|__init__|types?|utils?|config|page|route|skill|readme)\.\w+$/;
@@ -15,13 +16,21 @@ const MAX_PASSAGE_CHARS = 400;
 /** The share of a sentence's content words that one passage must have. */
 const NEEDED_SHARE = { spaced: 0.55, dense: 0.45, error: 0.7 };
 
+interface PassageIndex {
+  passages: string[];
+  byTerm: Map<string, number[]>;
+  /** Room for one search to count each passage's terms in. */
+  hits: Uint16Array;
+}
+
 /** Looks for facts in one text. Each method returns the passage that matches, or null. */
 export class TextMatcher {
   /** Where the last quote that was found starts. */
   lastMatchOffset = 0;
   private readonly text: string;
   private readonly folded: string;
-  private index: { passages: string[]; byTerm: Map<string, number[]> } | undefined;
+  private index: PassageIndex | undefined;
+  private words: Set<string> | undefined;
 
   constructor(text: string) {
     this.text = text;
@@ -57,7 +66,7 @@ export class TextMatcher {
   }
 
   private *occurrences(needle: string): Generator<number> {
-    if (needle === '') return;
+    if (needle === '' || !this.hasWordsOf(needle)) return;
     const guardsStart = WORD_CHARACTER.test(needle.charAt(0));
     const guardsEnd = WORD_CHARACTER.test(needle.charAt(needle.length - 1));
     let at = this.folded.indexOf(needle);
@@ -68,6 +77,13 @@ export class TextMatcher {
       if (!joinedBefore && !joinedAfter) yield at;
       at = this.folded.indexOf(needle, at + 1);
     }
+  }
+
+  /** Most facts are absent, which their words show far sooner than a scan of the text. */
+  private hasWordsOf(needle: string): boolean {
+    this.words ??= new Set(this.folded.match(WORDS));
+    const { words } = this;
+    return (needle.match(WORDS) ?? []).every((word) => words.has(word));
   }
 
   private findExact(phrase: string): string | null {
@@ -115,23 +131,23 @@ export class TextMatcher {
 
   private findWords(sentence: string, neededShare: number): string | null {
     const terms = [...termsOf(sentence)];
-    const { passages, byTerm } = this.indexed();
+    const { passages, byTerm, hits } = this.indexed();
     // "Port 5433" is not preserved by "port 5432".
-    if (terms.some((term) => /^\d{2,}$/.test(term) && !byTerm.has(term))) return null;
-    const hits = new Map<number, number>();
+    if (terms.some((term) => !byTerm.has(term) && /^\d{2,}$/.test(term))) return null;
+    const needed = Math.max(1, Math.min(2, terms.length), Math.ceil(terms.length * neededShare));
+    const enough: number[] = [];
+    hits.fill(0);
     for (const term of terms) {
-      for (const passage of byTerm.get(term) ?? []) hits.set(passage, (hits.get(passage) ?? 0) + 1);
+      for (const passage of byTerm.get(term) ?? [])
+        if (++(hits[passage] as number) === needed) enough.push(passage);
     }
-    const needed = Math.max(Math.min(2, terms.length), Math.ceil(terms.length * neededShare));
-    const best = [...hits]
-      .filter(([, count]) => count >= needed)
-      .sort((a, b) => b[1] - a[1])
-      .map(([passage]) => passages[passage] ?? '')
-      .find((passage) => !dropsProhibition(sentence, passage));
-    return best === undefined ? null : oneLine(best, MAX_PASSAGE_CHARS);
+    const best = enough
+      .sort((a, b) => (hits[b] as number) - (hits[a] as number) || a - b)
+      .find((passage) => !dropsProhibition(sentence, passages[passage] as string));
+    return best === undefined ? null : oneLine(passages[best] as string, MAX_PASSAGE_CHARS);
   }
 
-  private indexed(): { passages: string[]; byTerm: Map<string, number[]> } {
+  private indexed(): PassageIndex {
     if (this.index) return this.index;
     const passages = this.text.split('\n').flatMap(passagesOf);
     const byTerm = new Map<string, number[]>();
@@ -142,7 +158,7 @@ export class TextMatcher {
         else if (found.length < MAX_OCCURRENCES_TRIED) found.push(number);
       }
     });
-    this.index = { passages, byTerm };
+    this.index = { passages, byTerm, hits: new Uint16Array(passages.length) };
     return this.index;
   }
 }

@@ -1,4 +1,4 @@
-import type { Block, BlockInfo } from '../../../shared/model/content';
+import type { BlockInfo } from '../../../shared/model/content';
 import type { FactKind } from '../../../shared/model/loss';
 import type { Step, StepInfo } from '../../../shared/model/step';
 import { oneLine } from '../../support/text';
@@ -51,15 +51,16 @@ export class MentionReader {
   private openTasks: string[] = [];
 
   read(step: Step): Mention[] {
-    return step.sent ? step.blocks.flatMap((block, index) => this.readBlock(block, index, step)) : [];
+    return this.readLazily(step, (_, index) => step.blocks[index]?.text ?? null);
   }
 
-  /** For a caller that fetches a text only if it is worth reading, and otherwise gives an empty one. */
-  readLazily(step: StepInfo, textOf: (block: BlockInfo, index: number) => string): Mention[] {
-    if (!step.sent) return [];
-    return step.blocks.flatMap((block, index) =>
-      this.readBlock({ ...block, text: textOf(block, index) }, index, step),
-    );
+  /** For a caller that fetches a text only if it is worth reading, and otherwise gives null. */
+  readLazily(step: StepInfo, textOf: (block: BlockInfo, index: number) => string | null): Mention[] {
+    const mentions: Mention[] = [];
+    if (!step.sent) return mentions;
+    for (const [index, block] of step.blocks.entries())
+      mentions.push(...this.readBlock(block, textOf(block, index) ?? '', index, step));
+    return mentions;
   }
 
   /** What the call behind a result did, while that result has not been read. */
@@ -67,7 +68,7 @@ export class MentionReader {
     return this.calls.get(callId)?.action;
   }
 
-  private readBlock(block: Block, index: number, step: StepInfo): Mention[] {
+  private readBlock(block: BlockInfo, content: string, index: number, step: StepInfo): Mention[] {
     const place = (by: Mention['by'], found: Found[]): Mention[] =>
       found.map(({ kind, key, text, weight, tokens, closed }) => ({
         kind,
@@ -80,22 +81,24 @@ export class MentionReader {
         line: block.line ?? step.line,
         weight: weight ?? (by === 'user' ? 0.8 : 0.3),
         tokens: tokens ?? estimateTokens(text),
+        resultStep: undefined,
+        failed: undefined,
       }));
     switch (block.kind) {
       case 'prompt':
-        return place('user', [...statements(block.text), ...this.literals(literalsIn(block.text, 'user'))]);
+        return place('user', [...statements(content), ...this.literals(literalsIn(content, 'user'))]);
       case 'reply':
       case 'summary':
-        return block.unreadable ? [] : place('agent', this.literals(literalsIn(block.text, 'agent')));
+        return block.unreadable ? [] : place('agent', this.literals(literalsIn(content, 'agent')));
       case 'tool-call': {
-        const call = readCall(block);
+        const call = readCall({ tool: block.tool, text: content });
         const mentions = place('call', this.callFacts(call));
         for (const mention of mentions) mention.tokens = block.tokens / mentions.length;
         this.calls.set(block.callId, { action: call.action, mentions });
         return [...mentions, ...place('argument', this.argumentsOf(call))];
       }
       case 'tool-result':
-        return place('result', this.resultFacts(block, step.step));
+        return place('result', this.resultFacts(block, content, step.step));
       default:
         return [];
     }
@@ -109,14 +112,14 @@ export class MentionReader {
       ...call.urls.map((url) => named('url', url)),
     ];
     if (call.action === 'command' && call.command) {
-      found.push({ ...named('command', call.command), weight: ROUTINE_COMMAND.test(call.command) ? 0 : 0.3 });
+      found.push(named('command', call.command, ROUTINE_COMMAND.test(call.command) ? 0 : 0.3));
     }
     if (call.tasks) {
       const open = call.tasks.filter((task) => task.open).map((task) => task.text);
       const stillOpen = new Set(open);
       const closed = this.openTasks.filter((text) => !stillOpen.has(text));
       for (const text of closed) found.push({ ...named('task', text), closed: true });
-      for (const text of open) found.push({ ...named('task', text), weight: 0.8 });
+      for (const text of open) found.push(named('task', text, 0.8));
       this.openTasks = open;
     }
     return found;
@@ -127,23 +130,25 @@ export class MentionReader {
     return this.literals([...urlsIn(text), ...namesIn(text)]);
   }
 
-  private resultFacts(block: Block, step: number): Found[] {
+  private resultFacts(block: BlockInfo, text: string, step: number): Found[] {
     const call = this.calls.get(block.callId);
     this.calls.delete(block.callId);
     // A file may well begin with "Error:", and a search that finds nothing exits with 1.
     const looked = call?.action === 'read' || call?.action === 'search';
-    const failed = looked ? block.isError === true && call.action === 'read' : hasFailed(block);
+    const failed = looked
+      ? block.isError === true && call.action === 'read'
+      : hasFailed({ text, isError: block.isError });
     for (const mention of call?.mentions ?? []) {
       mention.resultStep = step;
       mention.failed = failed;
       mention.tokens += block.tokens / (call?.mentions.length ?? 1);
     }
     if (failed) {
-      const line = errorLine(block.text);
-      return line === null ? [] : [{ ...named('error', line), weight: call?.action === 'command' ? 0.6 : 0 }];
+      const line = errorLine(text);
+      return line === null ? [] : [named('error', line, call?.action === 'command' ? 0.6 : 0)];
     }
     if (looked || block.length > SHORT_RESULT_CHARS) return [];
-    const ids = this.literals(idsIn(block.text).slice(0, MAX_IDS_PER_RESULT));
+    const ids = this.literals(idsIn(text).slice(0, MAX_IDS_PER_RESULT));
     return ids.map((id) => ({ ...id, weight: 0.1 }));
   }
 
@@ -156,13 +161,13 @@ export class MentionReader {
 
   private file(kind: FactKind, path: string): Found {
     const scratch = /^\/(?:private\/)?(?:tmp|var\/folders)\//.test(path);
-    return { kind, key: FILE_KEY + this.files.nameOf(path), text: path, ...(scratch && { weight: 0.1 }) };
+    return { kind, key: FILE_KEY + this.files.nameOf(path), text: path, weight: scratch ? 0.1 : undefined };
   }
 }
 
-function named(kind: FactKind, whole: string): Found {
+function named(kind: FactKind, whole: string, weight?: number): Found {
   const text = oneLine(whole, MAX_TEXT_CHARS);
-  return { kind, key: `${kind}:${text}`, text };
+  return { kind, key: `${kind}:${text}`, text, weight };
 }
 
 function statements(message: string): Found[] {

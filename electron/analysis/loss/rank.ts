@@ -10,6 +10,7 @@ import {
   type NeedReason,
   type RankedFact,
 } from '../../../shared/model/loss';
+import { withFate } from './facts';
 import { sharedFileNames } from './judge';
 import { TextMatcher } from './matcher';
 
@@ -51,7 +52,10 @@ export function rankFacts(facts: readonly JudgedFact[], context: RankContext = {
   return facts
     .map((judged) => {
       const need = context.needOf?.(judged) ?? null;
-      const fact: RankedFact = { ...judged, need, group: groupOf(judged, need), savedAs: noteOf(judged) };
+      const fact = withFate(judged, judged.fate, judged.evidence);
+      fact.need = need;
+      fact.group = groupOf(judged, need);
+      fact.savedAs = noteOf(judged);
       const harm = need ? harmOf(need, step) : worthOf(fact, step);
       return { fact, rank: LOSS_GROUPS.indexOf(fact.group), harm };
     })

@@ -22,13 +22,18 @@ import { scannable } from './text';
 
 /** How many facts are followed from one summary into the next, so that the work stays linear. */
 const MAX_CARRIED_FACTS = 300;
+/** A request was for one turn, so only the weightiest are followed. */
+const MAX_CARRIED_REQUESTS = 20;
 const MAX_SUMMARY_CHARS = 400_000;
 
 /** What each compaction of a session lost, in step order. */
-export function sessionLoss(reader: SessionReader, infos?: readonly LazyStep[]): CompactionLoss[] {
+export function sessionLoss(
+  reader: SessionReader,
+  steps: Iterable<LazyStep> = reader.stepInfos(),
+): CompactionLoss[] {
   const compactions = reader.compactions();
   if (compactions.length === 0) return [];
-  const analysis = new LossAnalysis(reader, infos ?? [...reader.stepInfos()]);
+  const analysis = new LossAnalysis(reader, steps);
   const summaries = compactions.filter(({ kind }) => kind === 'summary').map(({ step }) => step);
   let next = 0;
   return compactions.map((compaction) => {
@@ -39,17 +44,15 @@ export function sessionLoss(reader: SessionReader, infos?: readonly LazyStep[]):
 
 class LossAnalysis {
   private readonly reader: SessionReader;
-  private readonly infos: readonly LazyStep[];
   private readonly mentions: Mention[][];
   private readonly uses: LaterUses;
   private readonly memoryEvents: SessionEvent<MemoryEvent>[];
   /** For each summary, the facts that live on in it. */
   private readonly carried = new Map<number, Fact[]>();
 
-  constructor(reader: SessionReader, infos: readonly LazyStep[]) {
+  constructor(reader: SessionReader, steps: Iterable<LazyStep>) {
     this.reader = reader;
-    this.infos = infos;
-    this.mentions = sessionMentions(infos);
+    this.mentions = sessionMentions(steps);
     this.uses = new LaterUses(this.mentions.flat());
     this.memoryEvents = reader.events<MemoryEvent>([...MEMORY_EVENT_TYPES]);
   }
@@ -69,12 +72,7 @@ class LossAnalysis {
       needOf: (fact) =>
         keptAt.has(fact.key) ? null : this.needOf(fact, step, isGone(fact.fate) ? Infinity : nextSummaryStep),
     });
-    const summarized = new Set(
-      ranked
-        .filter(({ fate }) => fate === 'summarized')
-        .slice(0, MAX_CARRIED_FACTS)
-        .map(({ key }) => key),
-    );
+    const summarized = carriedKeys(ranked);
     this.carried.set(
       step,
       facts.filter(({ key }) => summarized.has(key)),
@@ -118,8 +116,9 @@ class LossAnalysis {
 
   private *keptSteps(compactionStep: number, after: Holdings): Generator<Step> {
     for (const step of after.steps()) {
-      if (!after.has(step) || !this.infos[step]?.sent) continue;
+      if (!after.has(step)) continue;
       const part = after.partOf(this.reader.readStep(step));
+      if (!part.sent) continue;
       const blocks = part.blocks.filter(({ kind }) => step !== compactionStep || kind !== 'summary');
       yield { ...part, blocks };
     }
@@ -144,6 +143,14 @@ class LossAnalysis {
   private resultStepOf({ key, lastStep }: Fact): number {
     return this.mentions[lastStep]?.find((mention) => mention.key === key)?.resultStep ?? lastStep;
   }
+}
+
+function carriedKeys(ranked: readonly JudgedFact[]): Set<string> {
+  let requests = 0;
+  const carried = ranked.filter(
+    ({ fate, kind }) => fate === 'summarized' && (kind !== 'request' || requests++ < MAX_CARRIED_REQUESTS),
+  );
+  return new Set(carried.slice(0, MAX_CARRIED_FACTS).map(({ key }) => key));
 }
 
 /** A read, a search or a command is worth what it printed, so it needs its result as well. */

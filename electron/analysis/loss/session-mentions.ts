@@ -3,7 +3,7 @@ import type { LazyStep } from '../../store/session-reader';
 import { type Mention, MentionReader, SHORT_RESULT_CHARS } from './mentions';
 
 /** The mentions in each step of a session. Most of a log is files and listings, which stay unread. */
-export function sessionMentions(steps: readonly LazyStep[]): Mention[][] {
+export function sessionMentions(steps: Iterable<LazyStep>): Mention[][] {
   const reader = new MentionReader();
   const hasFacts = (block: BlockInfo): boolean => {
     if (block.kind !== 'tool-result') return !['system', 'injected', 'thinking'].includes(block.kind);
@@ -11,7 +11,7 @@ export function sessionMentions(steps: readonly LazyStep[]): Mention[][] {
     if (block.isError || action === 'command') return true;
     return action !== 'read' && action !== 'search' && block.length <= SHORT_RESULT_CHARS;
   };
-  return steps.map((step) =>
-    reader.readLazily(step, (block, index) => (hasFacts(block) ? step.textOf(index) : '')),
+  return Array.from(steps, (step) =>
+    reader.readLazily(step, (block, index) => (hasFacts(block) ? step.textOf(index) : null)),
   );
 }

@@ -40,10 +40,24 @@ export function termsOf(text: string): Set<string> {
     : foldCase(text.normalize('NFKC')).replace(DENSE_FUNCTION_WORDS, ' ');
   for (const word of folded.match(plain ? ASCII_WORD : WORD) ?? []) {
     if (!plain && isDense(word)) addPairs(word, terms);
-    else if (/[\d_]/.test(word)) terms.add(word);
-    else if (word.length > 1 && !STOP_WORDS.has(word)) terms.add(stem(word));
+    else {
+      const term = knownTerms.get(word) ?? learnTerm(word);
+      if (term !== '') terms.add(term);
+    }
   }
   return terms;
+}
+
+const MAX_KNOWN_TERMS = 50_000;
+const knownTerms = new Map<string, string>();
+
+/** Empty for a word that carries no content. */
+function learnTerm(word: string): string {
+  if (/[\d_]/.test(word)) return word;
+  const term = word.length > 1 && !STOP_WORDS.has(word) ? stem(word) : '';
+  if (knownTerms.size === MAX_KNOWN_TERMS) knownTerms.clear();
+  knownTerms.set(word, term);
+  return term;
 }
 
 export function isDense(text: string): boolean {

@@ -65,6 +65,9 @@ test('a phrase is traced to the level at which it vanished', async () => {
 test('a stopped run can still be read, one whose process died says so, and both can be deleted', async () => {
   const { call, store } = host();
   const { id } = await call('replay.start', { spec: { source: synthetic(1_000_000) } });
+  await expect
+    .poll(async () => (await call('replay.run', { id })).steps, { timeout: 20_000 })
+    .toBeGreaterThan(0);
   await call('replay.stop', { id });
   const run = await call('replay.run', { id });
   expect(run.state).toBe('cancelled');

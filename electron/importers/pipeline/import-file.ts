@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { MemscopeError } from '../../../shared/model/errors';
 import type { ImportWarning, SessionOrigin } from '../../../shared/model/session';
+import { BackgroundCheckpoints } from '../../store/checkpoints';
 import { requireSession, sessionsOfSource } from '../../store/sessions';
 import { deleteSource } from '../../store/source-bytes';
 import {
@@ -44,10 +45,13 @@ export interface FileImport {
 /** Imports one log, or what is new in it. Whatever was committed before a throw stays, and is resumed. */
 export async function importFile(store: Store, path: string, options: FileOptions = {}): Promise<FileImport> {
   for (;;) {
+    const checkpoints = new BackgroundCheckpoints(store.db);
     try {
-      return await new FileImporter(store, path, options).run();
+      return await new FileImporter(store, path, options, checkpoints).run();
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error;
+    } finally {
+      await checkpoints.end();
     }
   }
 }
@@ -61,6 +65,7 @@ class FileImporter {
     private readonly store: Store,
     private readonly path: string,
     private readonly options: FileOptions,
+    private readonly checkpoints: BackgroundCheckpoints,
   ) {
     this.name = options.shownPath ?? path;
   }
@@ -166,6 +171,7 @@ class FileImporter {
     this.options.signal?.throwIfAborted();
     ingest.commit(batch);
     this.options.onCommit?.(fileBytesRead, this.sessionIds(ingest.source));
+    await this.checkpoints.committed(batch.bytes.length);
     // Lets a cancel arrive, and other writers take the lock.
     await setImmediate();
   }

@@ -36,7 +36,10 @@ export class LogChecker {
 
   checkAll(store: Evidence): void {
     for (let from = 0; from < this.count; from += MESSAGES_PER_READ)
-      this.board.check('nothing-lost', this.fault(store, from, Math.min(MESSAGES_PER_READ, this.count - from)));
+      this.board.check(
+        'nothing-lost',
+        this.fault(store, from, Math.min(MESSAGES_PER_READ, this.count - from)),
+      );
   }
 
   private fault(store: Evidence, from: number, count: number): string | null {
