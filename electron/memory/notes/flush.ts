@@ -1,13 +1,12 @@
 import { messageOf } from '../../../shared/model/errors';
 import type { FlushTrigger, NotesFlushed } from '../../../shared/model/memory';
 import type { Step } from '../../../shared/model/step';
-import { statementsIn } from '../../analysis/loss/instructions';
 import { asObject, asString } from '../../support/json';
-import { maskSecrets } from '../../support/secrets';
 import type { MemoryHelpers } from '../helpers';
 import { planFlush } from './flush-request';
 import { applyNoteCall, MEMORY_TOOL, noteLists } from './notes';
 import { addMemoryEvent } from './session-events';
+import { standingRules } from './standing-rules';
 
 export interface FlushInput {
   sessionId: string;
@@ -47,7 +46,10 @@ export async function flushNotes(helpers: MemoryHelpers, input: FlushInput): Pro
         step,
       }));
     } else {
-      proposals = standingRules(messages);
+      proposals = standingRules(messages).map(({ text, step }) => ({
+        input: { action: 'add', target: 'user', content: text },
+        step,
+      }));
     }
   } catch (error) {
     flush.error = messageOf(error);
@@ -62,21 +64,4 @@ export async function flushNotes(helpers: MemoryHelpers, input: FlushInput): Pro
     addMemoryEvent(store, sessionId, flush, time);
   });
   return flush;
-}
-
-/** Below this, a sentence is more often a wish for one task than a rule for every session. */
-const MIN_RULE_WEIGHT = 0.7;
-
-/** The user's rules, word for word. The firmest and then the latest go first, since the list is small. */
-function standingRules(messages: readonly Step[]): Proposal[] {
-  const rules = messages.flatMap(({ step, blocks }) =>
-    blocks
-      .filter((block) => block.kind === 'prompt')
-      .flatMap((block) => statementsIn(maskSecrets(block.text).text))
-      .filter(({ type, weight }) => type === 'rule' && weight >= MIN_RULE_WEIGHT)
-      .map((rule) => ({ ...rule, step })),
-  );
-  return [...new Map(rules.map((rule) => [rule.text, rule])).values()]
-    .sort((a, b) => b.weight - a.weight || b.step - a.step)
-    .map(({ text, step }) => ({ input: { action: 'add', target: 'user', content: text }, step }));
 }

@@ -19,17 +19,21 @@ export interface FixText {
 export function describeFix(fix: Fix): FixText {
   const command = mask(fix.command);
   const error = mask(fix.error);
+  const added = JSON.stringify(fix.newArguments);
+  const how = added === '{}' ? '' : `, with the tool arguments ${code(oneLine(mask(added), 200))}`;
   const section = (withLines: boolean): string => {
     const steps = new Set(fix.changes.map((change) => describeChange(change, withLines)));
-    const numbered = [...steps, `Run ${code(command)} again. It passed after this.`].map(
+    const numbered = [...steps, `Run ${code(command)} again${how}. It passed after this.`].map(
       (step, at) => `${at + 1}. ${step}`,
     );
     return `After ${code(error)}:\n\n${numbered.join('\n')}`;
   };
-  const words = command.toLowerCase().match(/[a-z0-9]+/g) ?? ['command'];
+  // Paths change from task to task, and would make a procedure of each.
+  const kind = command.replace(/ (?!-)\S*[\\/]\S*/g, '');
+  const words = kind.toLowerCase().match(/[a-z0-9]+/g) ?? ['command'];
   return {
     filename: `${`fix-${words.slice(0, 8).join('-')}`.slice(0, 56).replace(/-$/, '')}.json`,
-    description: `Get ${code(oneLine(command, 100))} to pass after it fails.`,
+    description: `Get ${code(oneLine(kind, 100))} to pass after it fails.`,
     whenToUse: `${code(command)} fails with ${code(error)}`,
     section: section(true),
     briefSection: section(false),

@@ -1,5 +1,7 @@
 import { errorLine, hasFailed } from '../../analysis/loss/failures';
 import { type CallReading, readCall } from '../../analysis/loss/tool-calls';
+import { baseName } from '../../analysis/loss/paths';
+import { asObject, type JsonObject, parseJson } from '../../support/json';
 import type { TrajectoryBlock } from './trajectory-text';
 
 export interface Action {
@@ -13,7 +15,15 @@ export interface Fix {
   error: string;
   failure: TrajectoryBlock;
   changes: Action[];
+  /** The tool's arguments that only the passing call had, such as a permission to leave a sandbox. */
+  newArguments: JsonObject;
   pass: TrajectoryBlock;
+}
+
+interface Failing extends Omit<Fix, 'pass' | 'newArguments'> {
+  call: TrajectoryBlock;
+  /** The files that the agent had edited by then. */
+  ownFiles: ReadonlySet<string>;
 }
 
 /** With more changes than this in between, nobody can say which of them was the fix. */
@@ -21,35 +31,65 @@ const MAX_CHANGES = 6;
 const MAX_COMMAND_CHARS = 300;
 /** Such a result says nothing about the command. */
 const NO_VERDICT =
-  /Process running with session|running in background|doesn't want to proceed|interrupted by user|Command aborted|(?:aborted|rejected) by user/i;
+  /running in background|doesn't want to proceed|interrupted by user|Command aborted|(?:aborted|rejected) by user/i;
+/** Codex answers so when a command is slow, and the agent then polls that session for the end. */
+const STILL_RUNNING = /^Process running with session ID (\d+)/m;
+/** Arguments that describe a call or limit its output, and cannot make it pass. */
+const INCIDENTAL = /^(?:command|cmd|description|justification|prefix_rule|yield_time_ms|max_output_tokens)$/;
 /** Commands that set up or repair something, as opposed to those that look or check. */
 const CHANGES_STATE =
   /\b(?:install|uninstall|reinstall|add|remove|rm|mv|cp|ln|mkdir|chmod|chown|export|unset|source|ci|sync|update|upgrade|rebuild|clean|prune|tidy|get|generate|migrate|init|start|restart|up|kill|trust|login|use|activate|config|fetch|pull|rebase|merge|checkout|switch|restore|reset|stash|fmt|format|gofmt|build)\b|--(?:fix|write)\b/;
 
 export function findFixes(blocks: TrajectoryBlock[]): Fix[] {
   const fixes: Fix[] = [];
-  const failing = new Map<string, Omit<Fix, 'pass'>>();
+  const failing = new Map<string, Failing>();
+  const edited = new Set<string>();
   for (const [action, result] of answeredCalls(blocks)) {
     if (NO_VERDICT.test(result.text.slice(0, 600))) continue;
-    const command = action.reading.action === 'command' ? action.reading.command : null;
+    const { call, reading } = action;
+    const command = reading.action === 'command' ? reading.command : null;
     if (hasFailed(result)) {
       const error = errorLine(result.text);
       const isQuotable = command && command.length <= MAX_COMMAND_CHARS && !command.includes('\n');
       // Failing again means that the changes so far were not enough, but they may still be needed.
       if (error && isQuotable && !failing.has(command)) {
-        failing.set(command, { command, error, failure: result, changes: [] });
+        failing.set(command, { command, error, call, failure: result, changes: [], ownFiles: new Set(edited) });
       }
       continue;
     }
     const open = command === null ? undefined : failing.get(command);
-    if (open && failing.delete(open.command) && open.changes.length > 0)
-      fixes.push({ ...open, pass: result });
-    if (!isChange(action.reading)) continue;
+    if (open && failing.delete(open.command) && !isSlip(open)) {
+      const { command, error, failure, changes } = open;
+      const newArguments = argumentsAdded(open.call, call);
+      if (changes.length > 0 || Object.keys(newArguments).length > 0)
+        fixes.push({ command, error, failure, changes, newArguments, pass: result });
+    }
+    if (!isChange(reading)) continue;
+    for (const path of reading.edits) edited.add(path);
     for (const other of failing.values()) {
       if (other.changes.push(action) > MAX_CHANGES) failing.delete(other.command);
     }
   }
   return fixes;
+}
+
+/** The agent mended a mistake in a file that it had just been writing: no later task meets that again. */
+function isSlip({ changes, ownFiles, failure }: Failing): boolean {
+  const mendsOwnWork = ({ reading: { edits } }: Action): boolean =>
+    edits.length > 0 && edits.every((path) => ownFiles.has(path));
+  return (
+    changes.every(mendsOwnWork) &&
+    changes.some(({ reading }) => reading.edits.some((path) => failure.text.includes(baseName(path))))
+  );
+}
+
+function argumentsAdded(failed: TrajectoryBlock, passed: TrajectoryBlock): JsonObject {
+  const before = asObject(parseJson(failed.text));
+  return Object.fromEntries(
+    Object.entries(asObject(parseJson(passed.text))).filter(
+      ([name, value]) => !INCIDENTAL.test(name) && JSON.stringify(before[name]) !== JSON.stringify(value),
+    ),
+  );
 }
 
 function isChange({ action, edits, command }: CallReading): boolean {
@@ -60,9 +100,17 @@ function isChange({ action, edits, command }: CallReading): boolean {
 function* answeredCalls(blocks: TrajectoryBlock[]): Generator<[Action, TrajectoryBlock]> {
   // Where a format has no call ids, a result answers the call before it.
   const open = new Map<string | undefined, TrajectoryBlock>();
+  const running = new Map<string, TrajectoryBlock>();
   for (const block of blocks) {
     if (block.kind === 'tool-call') open.set(block.callId, block);
-    const call = block.kind === 'tool-result' ? open.get(block.callId) : undefined;
-    if (call && open.delete(block.callId)) yield [{ call, reading: readCall(call) }, block];
+    const answered = block.kind === 'tool-result' ? open.get(block.callId) : undefined;
+    if (!answered) continue;
+    open.delete(block.callId);
+    const polled = running.size > 0 ? String(asObject(parseJson(answered.text)).session_id) : '';
+    const call = running.get(polled) ?? answered;
+    running.delete(polled);
+    const session = STILL_RUNNING.exec(block.text.slice(0, 600))?.[1];
+    if (session) running.set(session, call);
+    else yield [{ call, reading: readCall(call) }, block];
   }
 }
