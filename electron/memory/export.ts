@@ -7,6 +7,7 @@ import { listJobs, readTrajectory } from '../store/memory/learn-jobs';
 import { readNotes } from '../store/memory/notes';
 import { listProcedures } from '../store/memory/procedures';
 import type { Store } from '../store/store';
+import { inertJson, inertMarkdown } from '../support/inert-text';
 import { maskSecrets } from '../support/secrets';
 import { procedureJson, skillMarkdown, skillName } from './procedures/formats';
 
@@ -16,7 +17,7 @@ const FILES_OF_FORMAT: Record<MemoryExportFormat, (store: Store) => ExportedFile
   notes: (store) =>
     NOTE_TARGETS.map((target) => [
       NOTE_FILES[target],
-      renderNotes(readNotes(store, target).map((n) => n.content)),
+      inertMarkdown(renderNotes(readNotes(store, target).map((note) => note.content))),
     ]),
   json: (store) => listProcedures(store).map((procedure) => [procedure.path, procedureJson(procedure)]),
   skills: (store) =>
@@ -24,7 +25,7 @@ const FILES_OF_FORMAT: Record<MemoryExportFormat, (store: Store) => ExportedFile
   trajectories: (store) =>
     listJobs(store).map(({ key, trajectory: name, sessionId }) => [
       `${TRAJECTORIES_FOLDER}${name}.json`,
-      JSON.stringify({ name, sessionId, content: maskSecrets(readTrajectory(store, key)).text }, null, 2),
+      inertJson({ name, sessionId, content: maskSecrets(readTrajectory(store, key)).text }, 2),
     ]),
 };
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SessionEvent } from './events';
+import type { Session } from './session';
 
 /** `memory` holds the agent's own notes, and `user` the user's profile. */
 export const NOTE_TARGETS = ['memory', 'user'] as const;
@@ -80,6 +80,11 @@ export interface NotesSnapshot {
 export type MemoryEvent = NoteWritten | NoteRefused | NotesFlushed;
 export const MEMORY_EVENT_TYPES = ['memory-write', 'memory-refused', 'memory-flush'] as const;
 
+/** What was saved from a read-only session stands in the notes' history alone. */
+export function takesEvents({ origin }: Session): boolean {
+  return origin !== 'imported' && origin !== 'demo';
+}
+
 /** Where in which session a note came from; both null for one that no session gave. */
 export interface NotePlace {
   sessionId: string | null;
@@ -140,7 +145,7 @@ export function noteChars(entries: readonly string[]): number {
 }
 
 /** The entries that a session's events had saved by `step`, and had not since replaced or removed. */
-export function savedNotes(events: Iterable<SessionEvent<MemoryEvent>>, step = Infinity): string[] {
+export function savedNotes(events: Iterable<MemoryEvent & { step: number }>, step = Infinity): string[] {
   const saved = new Set<string>();
   for (const event of events) {
     if (event.step > step) continue;

@@ -1,5 +1,4 @@
 import type { Compaction } from '../../../shared/model/compaction';
-import type { SessionEvent } from '../../../shared/model/events';
 import {
   type CompactionLoss,
   type Fact,
@@ -7,10 +6,10 @@ import {
   type JudgedFact,
   type Need,
 } from '../../../shared/model/loss';
-import { MEMORY_EVENT_TYPES, type MemoryEvent, savedNotes } from '../../../shared/model/memory';
 import type { Step } from '../../../shared/model/step';
 import { presenceIn } from '../../../shared/model/window';
 import type { LazyStep, SessionReader } from '../../store/session-reader';
+import { notesSavedBy } from '../session-memory';
 import { collectFacts, statesFact } from './facts';
 import { Holdings } from './holdings';
 import { createJudge } from './judge';
@@ -46,7 +45,7 @@ class LossAnalysis {
   private readonly reader: SessionReader;
   private readonly mentions: Mention[][];
   private readonly uses: LaterUses;
-  private readonly memoryEvents: SessionEvent<MemoryEvent>[];
+  private readonly notesAt: (step: number) => string[];
   /** For each summary, the facts that live on in it. */
   private readonly carried = new Map<number, Fact[]>();
 
@@ -54,7 +53,7 @@ class LossAnalysis {
     this.reader = reader;
     this.mentions = sessionMentions(steps);
     this.uses = new LaterUses(this.mentions.flat());
-    this.memoryEvents = reader.events<MemoryEvent>([...MEMORY_EVENT_TYPES]);
+    this.notesAt = notesSavedBy(reader);
   }
 
   lossOf(compaction: Compaction, nextSummaryStep: number): CompactionLoss {
@@ -67,7 +66,7 @@ class LossAnalysis {
     const judge = createJudge(facts, this.keptSteps(step, after), ({ key }) => keptAt.get(key));
     const ranked = rankFacts(judge({ text: summary && scannable(summary, MAX_SUMMARY_CHARS), step }), {
       step,
-      notes: savedNotes(this.memoryEvents, step),
+      notes: this.notesAt(step),
       // What survived this compaction and is needed after the next one is the next one's affair.
       needOf: (fact) =>
         keptAt.has(fact.key) ? null : this.needOf(fact, step, isGone(fact.fate) ? Infinity : nextSummaryStep),

@@ -1,6 +1,6 @@
 import { errorLine, hasFailed } from '../../analysis/loss/failures';
-import { type CallReading, readCall } from '../../analysis/loss/tool-calls';
 import { baseName } from '../../analysis/loss/paths';
+import { type CallReading, readCall } from '../../analysis/loss/tool-calls';
 import { asObject, type JsonObject, parseJson } from '../../support/json';
 import type { TrajectoryBlock } from './trajectory-text';
 
@@ -22,8 +22,6 @@ export interface Fix {
 
 interface Failing extends Omit<Fix, 'pass' | 'newArguments'> {
   call: TrajectoryBlock;
-  /** The files that the agent had edited by then. */
-  ownFiles: ReadonlySet<string>;
 }
 
 /** With more changes than this in between, nobody can say which of them was the fix. */
@@ -43,7 +41,7 @@ const CHANGES_STATE =
 export function findFixes(blocks: TrajectoryBlock[]): Fix[] {
   const fixes: Fix[] = [];
   const failing = new Map<string, Failing>();
-  const edited = new Set<string>();
+  const firstEditAt = new Map<string, number>();
   for (const [action, result] of answeredCalls(blocks)) {
     if (NO_VERDICT.test(result.text.slice(0, 600))) continue;
     const { call, reading } = action;
@@ -53,19 +51,19 @@ export function findFixes(blocks: TrajectoryBlock[]): Fix[] {
       const isQuotable = command && command.length <= MAX_COMMAND_CHARS && !command.includes('\n');
       // Failing again means that the changes so far were not enough, but they may still be needed.
       if (error && isQuotable && !failing.has(command)) {
-        failing.set(command, { command, error, call, failure: result, changes: [], ownFiles: new Set(edited) });
+        failing.set(command, { command, error, call, failure: result, changes: [] });
       }
       continue;
     }
     const open = command === null ? undefined : failing.get(command);
-    if (open && failing.delete(open.command) && !isSlip(open)) {
+    if (open && failing.delete(open.command) && !isSlip(open, firstEditAt)) {
       const { command, error, failure, changes } = open;
       const newArguments = argumentsAdded(open.call, call);
       if (changes.length > 0 || Object.keys(newArguments).length > 0)
         fixes.push({ command, error, failure, changes, newArguments, pass: result });
     }
     if (!isChange(reading)) continue;
-    for (const path of reading.edits) edited.add(path);
+    for (const path of reading.edits) if (!firstEditAt.has(path)) firstEditAt.set(path, call.start);
     for (const other of failing.values()) {
       if (other.changes.push(action) > MAX_CHANGES) failing.delete(other.command);
     }
@@ -74,9 +72,9 @@ export function findFixes(blocks: TrajectoryBlock[]): Fix[] {
 }
 
 /** The agent mended a mistake in a file that it had just been writing: no later task meets that again. */
-function isSlip({ changes, ownFiles, failure }: Failing): boolean {
+function isSlip({ changes, failure }: Failing, firstEditAt: ReadonlyMap<string, number>): boolean {
   const mendsOwnWork = ({ reading: { edits } }: Action): boolean =>
-    edits.length > 0 && edits.every((path) => ownFiles.has(path));
+    edits.length > 0 && edits.every((path) => (firstEditAt.get(path) ?? Infinity) < failure.start);
   return (
     changes.every(mendsOwnWork) &&
     changes.some(({ reading }) => reading.edits.some((path) => failure.text.includes(baseName(path))))

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Procedure } from '../../../shared/model/procedures';
+import { inertJson, inertMarkdown } from '../../support/inert-text';
 import { oneLine } from '../../support/text';
 
 export function procedureJson({
@@ -10,7 +11,7 @@ export function procedureJson({
   sources,
   version,
 }: Procedure): string {
-  return `${JSON.stringify({ filename, description, 'when-to-use': whenToUse, content, sources, version }, null, 2)}\n`;
+  return `${inertJson({ filename, description, 'when-to-use': whenToUse, content, sources, version }, 2)}\n`;
 }
 
 /** The limits of the Agent Skills format. */
@@ -29,7 +30,9 @@ export function skillName({ filename }: Procedure): string {
 export function skillMarkdown(procedure: Procedure): string {
   const { description, whenToUse, content } = procedure;
   const pitch = oneLine(`${description} When to use: ${whenToUse}`, MAX_SKILL_DESCRIPTION_CHARS);
-  // A JSON string is a YAML string, whatever it holds.
-  const header = `---\nname: ${JSON.stringify(skillName(procedure))}\ndescription: ${JSON.stringify(pitch)}\n---`;
-  return `${header}\n\n# ${oneLine(description, 600)}\n\n## When to use\n\n${whenToUse}\n\n## Steps\n\n${content}\n`;
+  // A JSON string is a YAML string, whatever it holds. Some viewers take the header for Markdown.
+  const quoted = inertJson(pitch).replaceAll('[', '\\u005b').replaceAll('<', '\\u003c');
+  const header = `---\nname: ${JSON.stringify(skillName(procedure))}\ndescription: ${quoted}\n---`;
+  const body = `# ${oneLine(description, 600)}\n\n## When to use\n\n${whenToUse}\n\n## Steps\n\n${content}`;
+  return `${header}\n\n${inertMarkdown(body)}\n`;
 }

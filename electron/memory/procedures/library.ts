@@ -8,7 +8,7 @@ import {
   type ProcedureVersion,
 } from '../../../shared/model/procedures';
 import type { TokenCounter } from '../../engine/models/counters';
-import { matchProcedures, putProcedureVersion, readProcedure } from '../../store/memory/procedures';
+import { matchProcedures, putProcedureVersion, readProcedure, UNSPACED } from '../../store/memory/procedures';
 import type { Store } from '../../store/store';
 
 const FILENAME = /^[a-z0-9]+(?:-[a-z0-9]+)*\.json$/;
@@ -92,6 +92,15 @@ function checkFilename(filename: string): void {
 const MAX_TERMS = 64;
 const FILLER = new Set('a an and are do for how i in is it of on or the to use what when with'.split(' '));
 
+const UNSPACED_RUN = new RegExp(`${UNSPACED.source}+`, 'gu');
+
+/** Where words cannot be told apart, each two neighbouring characters stand for one. */
+function inPairs(run: string): string {
+  const characters = [...run];
+  const pairs = characters.slice(1).map((character, at) => characters[at] + character);
+  return ` ${pairs.join(' ') || run} `;
+}
+
 export interface ProcedureQuery {
   query: string;
   index?: ProcedureIndex | 'all';
@@ -104,7 +113,11 @@ export function searchProcedures(
   store: Store,
   { query, index = 'all', limit, typing }: ProcedureQuery,
 ): Procedure[] {
-  const words = query.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const words =
+    query
+      .toLowerCase()
+      .replace(UNSPACED_RUN, inPairs)
+      .match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   const telling = words.filter((word) => !FILLER.has(word));
   const terms = [...new Set(telling.length > 0 ? telling : words)]
     .slice(0, MAX_TERMS)

@@ -44,6 +44,13 @@ const COLUMNS_OF_INDEX: Record<ProcedureIndex | 'all', string> = {
   all: 'when_to_use content description filename',
 };
 
+/** Scripts that put no space between words. Each character is indexed as a word. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
+
+function spaced(text: string): string {
+  return text.replace(UNSPACED, ' $& ');
+}
+
 export interface TermQuery {
   /** Any one of them makes a match. They are quoted, so none can be read as query syntax. */
   terms: { text: string; prefix: boolean }[];
@@ -54,7 +61,9 @@ export interface TermQuery {
 /** Best first, by BM25, with a word in `when-to-use` counting the most. */
 export function matchProcedures(store: Store, { terms, index, limit }: TermQuery): Procedure[] {
   if (terms.length === 0) return [];
-  const quoted = terms.map(({ text, prefix }) => `"${text.replaceAll('"', '""')}"${prefix ? '*' : ''}`);
+  const quoted = terms.map(
+    ({ text, prefix }) => `"${spaced(text).replaceAll('"', '""')}"${prefix ? '*' : ''}`,
+  );
   const rows = store
     .statement<Row>(
       `${SELECT} JOIN (
@@ -83,7 +92,10 @@ export function putProcedureVersion(store: Store, filename: string, next: Proced
       `INSERT OR REPLACE INTO procedure_index (rowid, when_to_use, content, description, filename)
        VALUES (CAST(? AS INTEGER), ?, ?, ?, ?)`,
     )
-    .run(row?.key, next.whenToUse, next.content, next.description, filename.replace(/\.json$/, ''));
+    .run(
+      row?.key,
+      ...[next.whenToUse, next.content, next.description, filename.replace(/\.json$/, '')].map(spaced),
+    );
 }
 
 export function addProcedureSource(store: Store, filename: string, jobKey: number, steps: StepRange[]): void {
