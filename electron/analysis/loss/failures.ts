@@ -11,7 +11,9 @@ const OPENS_WITH_ERROR =
 const ERROR_LINE =
   /\w{0,40}(?:Error|Exception)\b[:[]|\b(?:error|fatal|panic|ERR!)[:[ ]|\bFAIL(?:ED)?\b|\bE[A-Z]{4,12}:|not found|No such file|denied|refused|timed out|Cannot find/;
 const FRAMING_LINE =
-  /^(?:Command:|Chunk ID|Wall time|Original token count|Output:|Exit [Cc]ode|(?:Process|Command) exited|Traceback|\(no output\)|> )/;
+  /^(?:Command:|Chunk ID|Wall time|Original token count|Output:|Exit [Cc]ode|(?:Process|Command) exited|Traceback|\(no output\)|> |Command aborted)/;
+/** A line of a diff that the command printed, whatever it says. */
+const DIFF_LINE = /^[+-](?![-+])/;
 
 /** Many agents flag no failure, and only print an exit code before or after the output. */
 export function hasFailed({ text, isError }: Pick<Block, 'text' | 'isError'>): boolean {
@@ -19,6 +21,11 @@ export function hasFailed({ text, isError }: Pick<Block, 'text' | 'isError'>): b
   const head = text.slice(0, EDGE_CHARS);
   const exit = EXIT_CODE.exec(head) ?? EXIT_CODE.exec(text.slice(-EDGE_CHARS));
   return exit ? Number(exit[1] ?? exit[2] ?? exit[3]) !== 0 : OPENS_WITH_ERROR.test(head);
+}
+
+/** False for a line that is only the first of a failed command's output. */
+export function namesError(line: string): boolean {
+  return line.length < 500 && ERROR_LINE.test(line) && !DIFF_LINE.test(line);
 }
 
 /** The line of a failed result that says best what went wrong; null if it printed nothing. */
@@ -35,6 +42,6 @@ export function errorLine(result: string): string | null {
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line.length > 3 && !FRAMING_LINE.test(line));
-  const line = lines.find((candidate) => candidate.length < 500 && ERROR_LINE.test(candidate)) ?? lines[0];
+  const line = lines.find(namesError) ?? lines[0];
   return line === undefined ? null : oneLine(line, 240);
 }

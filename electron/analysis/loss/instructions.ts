@@ -21,7 +21,7 @@ const FIRM_RULE =
 const PROHIBITION =
   /(?<!\b(?:i|we|they|you|it|that|which|these|those|why|still|really|just) )\b(?:do not|don'?t)\b(?! (?:know|think|see|understand|worry|get))|\b(?:should(?: not|n'?t)|avoid|stop \w{2,20}ing|no more|(?:i|we) (?:do not|don'?t) (?:want|use|need|like|allow))\b/i;
 const PREFERENCE =
-  /\b(?:make sure|ensure|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
+  /\b(?:make sure|ensure|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want(?! you to (?!keep|use|stay|follow|only))|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
 const CORRECTION =
   /^(?:no|nope|wrong|actually|wait|stop)\b[,.!: ]|\b(?:instead|rather than|i (?:said|told you|meant|asked)|that'?s (?:wrong|not)|not what i|revert|undo)\b/i;
 const FOREIGN_RULE = cues(

@@ -3,7 +3,7 @@ import type { FactKind } from '../../../shared/model/loss';
 import type { Step, StepInfo } from '../../../shared/model/step';
 import { oneLine } from '../../support/text';
 import { estimateTokens } from '../../support/tokens';
-import { errorLine, hasFailed } from './failures';
+import { errorLine, hasFailed, namesError } from './failures';
 import { isStanding, statementsIn } from './instructions';
 import { idsIn, type Literal, literalsIn, namesIn, urlsIn } from './literals';
 import { FileNames } from './paths';
@@ -48,6 +48,7 @@ const ROUTINE_COMMAND = /^git (?:status|diff|log|show|add|branch|rev-parse)\b/;
 export class MentionReader {
   private readonly files = new FileNames();
   private readonly calls = new Map<string | undefined, OpenCall>();
+  private readonly openErrors = new Map<string, Mention[]>();
   private openTasks: string[] = [];
 
   read(step: Step): Mention[] {
@@ -97,11 +98,27 @@ export class MentionReader {
         this.calls.set(block.callId, { action: call.action, mentions });
         return [...mentions, ...place('argument', this.argumentsOf(call))];
       }
-      case 'tool-result':
-        return place('result', this.resultFacts(block, content, step.step));
+      case 'tool-result': {
+        const command = this.calls.get(block.callId)?.mentions.find(({ kind }) => kind === 'command');
+        const mentions = place('result', this.resultFacts(block, content, step.step));
+        if (command) this.followErrors(command, mentions);
+        return mentions;
+      }
       default:
         return [];
     }
+  }
+
+  /** An error hardly matters once its command has passed. */
+  private followErrors({ key, failed }: Mention, found: Mention[]): void {
+    const open = this.openErrors.get(key);
+    if (failed) {
+      if (open) open.push(...found);
+      else this.openErrors.set(key, [...found]);
+      return;
+    }
+    for (const error of open ?? []) error.weight = 0;
+    this.openErrors.delete(key);
   }
 
   private callFacts(call: CallReading): Found[] {
@@ -145,7 +162,9 @@ export class MentionReader {
     }
     if (failed) {
       const line = errorLine(text);
-      return line === null ? [] : [named('error', line, call?.action === 'command' ? 0.6 : 0)];
+      return line === null
+        ? []
+        : [named('error', line, call?.action === 'command' && namesError(line) ? 0.6 : 0)];
     }
     if (looked || block.length > SHORT_RESULT_CHARS) return [];
     const ids = this.literals(idsIn(text).slice(0, MAX_IDS_PER_RESULT));

@@ -27,7 +27,7 @@ const KIND_VALUE: Record<FactKind, number> = {
   'file-edited': 8,
   task: 7,
   error: 4,
-  request: 5,
+  request: 3.5,
   'file-read': 5,
   url: 3,
   figure: 2.5,

@@ -55,6 +55,30 @@ describe('a made-up session with known answers', () => {
     ]);
   });
 
+  it('puts an open error before a read file, and one that was fixed or is no error after it', () => {
+    const facts = factsOf((story) => {
+      story.run('make lint', 'error: unused import', true);
+      story.run('make lint');
+      story.run('git diff && false', '+print("error: not found")', true);
+      story.read('/app/src/tax.ts');
+      story.run('make deploy', 'error: no credentials', true);
+      story.compact('Nothing of note.');
+    }).filter(({ kind }) => kind === 'error' || kind === 'file-read');
+    expect(facts.slice(0, 2).map(({ text }) => text)).toEqual(['error: no credentials', '/app/src/tax.ts']);
+    expect(facts).toHaveLength(4);
+  });
+
+  it('takes neither a pasted line number for a figure, nor one job for an instruction', () => {
+    const facts = factsOf((story) => {
+      story.user('132  retries = 3\nI want you to analyse the parser. I want you to keep the old parser.');
+      story.compact('Nothing of note.');
+    });
+    expect(facts.map(({ kind, text }) => `${kind}: ${text}`)).toEqual([
+      'instruction: I want you to keep the old parser.',
+      'request: I want you to analyse the parser.',
+    ]);
+  });
+
   it('gives the cost of a need, and the passage for a mention', () => {
     const facts = factsOf(billingStory);
     expect(facts[1].need?.tokens).toBeGreaterThan(1000);

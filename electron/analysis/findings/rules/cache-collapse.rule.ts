@@ -12,7 +12,9 @@ type Called = StepInfo & { call: ModelCall };
 function causeOf(previous: Called, next: Called): string | null {
   if (previous.call.model !== next.call.model) return 'the model changed';
   const pauseMs = previous.time === null || next.time === null ? 0 : next.time - previous.time;
-  return pauseMs >= CACHE_LIFE_MS ? `${Math.round(pauseMs / 60_000)} minutes had passed` : null;
+  if (pauseMs < CACHE_LIFE_MS) return null;
+  const minutes = Math.round(pauseMs / 60_000);
+  return `${minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`} had passed`;
 }
 
 export default {

@@ -12,13 +12,14 @@ export default {
   explanation:
     'It is sent again with every call, and brings the next compaction closer. Read such a file in parts, cap the output of the tool, or hand the job to a subagent.',
   *check({ reader, steps }) {
-    const { scale, limitTokens } = reader.session;
+    const { scale, limitTokens, peakContextTokens } = reader.session;
     const least = Math.min(LEAST_TOKENS, (limitTokens ?? Infinity) * LARGE_SHARE);
     for (const { step, blocks, sent } of steps) {
       for (const { kind, line, tokens: estimate, unreadable } of sent ? blocks : []) {
         const size = estimate * scale;
         if (size < least || kind === 'system' || unreadable) continue;
-        const room = limitTokens ?? Math.max(size, reader.sizeAt(step).total);
+        // Anything is a large share of a window that has only begun to fill.
+        const room = limitTokens ?? Math.max(size, reader.sizeAt(step).total, peakContextTokens ?? 0);
         if (size < room * LARGE_SHARE) continue;
         const crowding =
           limitTokens === null ? USUAL_LIMIT_TOKENS * LARGE_SHARE : limitTokens * CROWDING_SHARE;
@@ -26,10 +27,10 @@ export default {
           severity: size >= crowding ? 'warning' : 'info',
           step,
           line,
-          message: `One ${kind.replace('-', ' ')} takes about ${tokens(size)}, ${percent(size / room)} of the ${limitTokens === null ? 'window' : "model's limit"}.`,
+          message: `One ${kind.replace('-', ' ')} takes about ${tokens(size)}, ${percent(size / room)} of the ${limitTokens === null ? 'window at its fullest' : "model's limit"}.`,
           evidence: [
             {
-              text: `${limitTokens === null ? 'The window then holds about' : 'The limit is'} ${tokens(room)}`,
+              text: `${limitTokens === null ? 'At its fullest the window holds about' : 'The limit is'} ${tokens(room)}`,
             },
           ],
         };
