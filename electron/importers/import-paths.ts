@@ -11,6 +11,7 @@ import { NotALog } from './pipeline/detect';
 import { type FoundLog, findLogs, hasLogName } from './pipeline/find-logs';
 import { importFile } from './pipeline/import-file';
 import { BrokenArchive } from './reading/log-file';
+import { pathsToRead } from './registry';
 
 export interface ImportOptions {
   signal?: AbortSignal;
@@ -67,7 +68,7 @@ class ImportRun {
   plan(path: string): QueuedLog[] | null {
     try {
       statSync(path);
-      return this.queue(path, true);
+      return pathsToRead(path).flatMap((each) => this.queue(each, true));
     } catch (error) {
       this.fail(path, this.fileFault(error, path));
       return null;

@@ -25,6 +25,8 @@ export interface Importer<State = unknown> {
   companions?(path: string, state: State): string[];
   /** Where the agent keeps its logs. They need not exist. */
   usualPaths?(machine: Machine): string[];
+  /** The logs to read in place of a path that the user named, such as the agent's home; else null. */
+  standsFor?(path: string): string[] | null;
   /** For a format that is a database or a folder rather than a JSON file. */
   extractor?: Extractor;
 }

@@ -14,3 +14,9 @@ export function importerOf(format: string): Importer | undefined {
 export function importerClaiming(path: string): Importer | undefined {
   return IMPORTERS.find((importer) => importer.extractor?.claims(path));
 }
+
+/** What to read for a path that the user named: as a rule, that path. */
+export function pathsToRead(path: string): string[] {
+  const others = IMPORTERS.flatMap(({ standsFor }) => standsFor?.(path) ?? []);
+  return others.length > 0 ? others : [path];
+}

@@ -22,3 +22,11 @@ export interface ChainBridged {
   /** A log that begins mid-conversation, or a compaction's back link, dangles without any damage. */
   at: 'start' | 'compaction' | 'message';
 }
+
+/** The log says how the session ended. The last such event holds: a session can be opened again. */
+export interface SessionEnded {
+  type: 'session-ended';
+  byCompaction: boolean;
+  /** The log is an excerpt, such as an export, so a child that it lacks may still exist. */
+  childrenMayBeElsewhere: boolean;
+}

@@ -5,7 +5,7 @@ import { sessionLoss } from '../loss/session-loss';
 import { sessionFindings } from './findings';
 
 /** Raise it with any change to the rules or to the loss method, and every store is analysed anew. */
-export const ANALYSIS_VERSION = 1;
+export const ANALYSIS_VERSION = 2;
 
 /** Loss and findings together, which share one pass over the steps. */
 export function analyseSession(reader: SessionReader): SessionAnalysis {

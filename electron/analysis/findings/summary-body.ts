@@ -6,6 +6,8 @@ const FRAMING = [
   /Recent messages are preserved verbatim\./,
   /Another language model started to solve this problem[^\n]{0,600}?own analysis:/,
   /The conversation history before this point was compacted into the following summary:/,
+  /^\s{0,8}\[CONTEXT COMPACTION[^\]\n]{0,40}\] Earlier turns [^\n]{0,4000}:$/m,
+  /^--- END OF CONTEXT SUMMARY[^\n]{0,200}/m,
   /^\[(?:CONTEXT (?:COMPACTION|SUMMARY)|Summary of)[^\]\n]{0,200}\]:?/i,
   /^\s{0,8}(?:Summary|Analysis):[ \t]{0,8}$/gm,
   /<\/?(?:summary|analysis)>/g,

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { SessionReader } from '../../../store/session-reader';
-import { openSqlite } from '../../../store/sqlite';
-import { importPath, importRecords, tempFolder, windowLines } from '../../../testing/stores';
+import { importPath, importRecords, windowLines } from '../../../testing/stores';
 import { countsOf } from '../../testing/fixture';
+import { liveDatabase } from './testing/database';
 import { assistant, exported, fixtures, messages, START, text, tool, user } from './testing/fixtures';
 
 describe('opencode traps', () => {
@@ -33,29 +32,6 @@ describe('opencode traps', () => {
 });
 
 describe("opencode's database", () => {
-  function liveDatabase() {
-    const path = join(tempFolder(), 'opencode.db');
-    const database = openSqlite(path);
-    onTestFinished(() => void database.close());
-    database.pragma('journal_mode = WAL');
-    database.exec(`
-      CREATE TABLE session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT, title TEXT);
-      CREATE TABLE message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, data TEXT);
-      CREATE TABLE part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, data TEXT);
-      INSERT INTO session VALUES ('ses_child', 'ses_1', '/app', 'Search'), ('ses_1', NULL, '/app', 'Listing');`);
-    const save = ({ info: { id, ...info }, parts }: { info: any; parts: object[] }, session = 'ses_1') => {
-      database
-        .prepare('REPLACE INTO message VALUES (?, ?, ?, ?)')
-        .run(id, session, info.time.created, JSON.stringify(info));
-      parts.forEach((part, index) => {
-        database
-          .prepare('REPLACE INTO part VALUES (?, ?, ?, ?)')
-          .run(`${id}-${index}`, id, session, JSON.stringify(part));
-      });
-    };
-    return { path, database, save };
-  }
-
   test('reads as its export does, with subagents as child sessions, and a second look adds nothing', async () => {
     const { path, save } = liveDatabase();
     for (const message of messages) save(message);

@@ -1,0 +1,45 @@
+import type { SessionEnded } from '../../../../shared/model/events';
+import type { GuardEvent } from '../../../../shared/model/guards';
+import type { ParentRelation } from '../../../../shared/model/session';
+import type { SessionWriter, SourceRecord } from '../../../store/drafts';
+import { asString, type JsonObject } from '../../../support/json';
+import { asTime } from '../../fields';
+import type { ImportContext } from '../../importer';
+import { textBlocks } from '../../messages';
+import { History, INHERITS } from './history';
+import { ENDED_BY_COMPACTION } from './lineage';
+
+/** Hermes keeps only a session's latest system prompt. The one that we first see stands for all. */
+export function describeSession(writer: SessionWriter, row: JsonObject, record: SourceRecord): void {
+  writer.describe({ title: asString(row.title), model: asString(row.model), project: asString(row.cwd) });
+  const blocks = writer.steps === 0 ? textBlocks('system', row.system_prompt) : [];
+  if (blocks.length > 0) writer.addMessage({ role: 'system', record, time: asTime(row.started_at), blocks });
+}
+
+export function relate(writer: SessionWriter, parentId: unknown, relation: ParentRelation | null): void {
+  writer.describe({ parentId: relation ? asString(parentId) : null, relation });
+  writer.remember(INHERITS, Number(relation === 'continuation' || relation === 'fork'));
+}
+
+/** Also says when a session that had ended was opened again. */
+export function noteEnd(writer: SessionWriter, row: JsonObject, isPartial: boolean, line: number): void {
+  const byCompaction = row.end_reason === ENDED_BY_COMPACTION;
+  if (byCompaction === Boolean(writer.recall('ended'))) return;
+  writer.remember('ended', Number(byCompaction));
+  const event: SessionEnded = { type: 'session-ended', byCompaction, childrenMayBeElsewhere: isPartial };
+  writer.addEvent(event, { time: asTime(row.ended_at), line });
+}
+
+/** The first continuation that has messages gives the parent its last compaction. */
+export function addContinuation(
+  context: ImportContext<unknown>,
+  record: SourceRecord,
+  { parentId, childId, time }: { parentId: string; childId: string; time: number | null },
+): void {
+  const parent = context.session(parentId);
+  const child = context.session(childId);
+  if (!parent.recall('rotated')) new History(parent, record, context).rotateInto(child);
+  if (parent.recall(`child:${childId}`)) return;
+  parent.remember(`child:${childId}`, 1);
+  parent.addEvent<GuardEvent>({ type: 'session-rotated', childId }, { time, line: record.line });
+}
