@@ -9,6 +9,8 @@ interface VirtualListProps<Row> {
   rowHeight: number;
   /** Scrolled into view whenever it changes. */
   activeIndex?: number;
+  /** Where that row is put, if it is out of view; by default, at the nearest edge. */
+  align?: 'center';
   children(row: Row, index: number): ReactNode;
 }
 
@@ -18,6 +20,7 @@ export function VirtualList<Row>({
   rows,
   rowHeight,
   activeIndex = -1,
+  align,
   children,
 }: VirtualListProps<Row>): ReactNode {
   const scroller = useRef<HTMLElement>(null);
@@ -28,8 +31,11 @@ export function VirtualList<Row>({
     overscan: 8,
   });
   useEffect(() => {
-    if (activeIndex >= 0) list.scrollToIndex(activeIndex);
-  }, [list, activeIndex]);
+    if (activeIndex < 0) return;
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    const isInView = startIndex < activeIndex && activeIndex < endIndex;
+    list.scrollToIndex(activeIndex, { align: isInView ? 'auto' : align });
+  }, [list, activeIndex, align]);
   return (
     <ScrollArea label={label} ref={scroller}>
       <div style={{ position: 'relative', height: list.getTotalSize() }}>

@@ -1,0 +1,41 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { QueuedReview } from '../../shared/model/review';
+import { call, useCall } from '../app/calls';
+import { hrefOf, useRoute } from '../app/router';
+import { Count, clip, sessionName, toast, toastError } from '../ui';
+import { openReview, reviewRoute } from './places';
+
+const TITLE = 'A compaction is waiting for review';
+
+export function WaitingBadge(): ReactNode {
+  return <Count value={useCall('review.queue', {}).data?.open.length} tone="warning" />;
+}
+
+/** Tells, once each, of the reviews that hold an agent up. */
+export function Announcer(): null {
+  const open = useCall('review.queue', {}).data?.open;
+  const announced = useRef(new Set<string>());
+  useEffect(() => {
+    for (const review of open ?? []) {
+      if (review.attended || announced.current.has(review.id)) continue;
+      announced.current.add(review.id);
+      if (useRoute.getState().params.review !== review.id) announce(review).catch(toastError);
+    }
+  }, [open]);
+  return null;
+}
+
+async function announce({ id, session }: QueuedReview): Promise<void> {
+  const body = `${clip(session.agent, 60)}: ${clip(sessionName(session), 80)}`;
+  if (useRoute.getState().screen !== 'review') {
+    toast(`${TITLE}. ${body}`, { tone: 'warning', action: { label: 'Review', run: () => openReview(id) } });
+  }
+  if ((await call('shell.info', {})).door === 'desktop') {
+    await call('shell.notify', { title: TITLE, body, hash: hrefOf(reviewRoute(id)) });
+  } else if (globalThis.Notification?.permission === 'granted') {
+    new Notification(TITLE, { body, tag: id }).onclick = () => {
+      focus();
+      openReview(id);
+    };
+  }
+}

@@ -1,0 +1,105 @@
+import { Scissors, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Review, ReviewDetail } from '../../shared/model/review';
+import { useAction } from '../app/calls';
+import { useHotkeys } from '../app/hotkeys';
+import { hrefOf } from '../app/router';
+import { COMPACTION_TAB } from '../compaction/current';
+import { Badge, Button, Markdown, Notice, SafeText, ScrollArea, Section, Tooltip } from '../ui';
+import { CompactDialog } from './compact-dialog';
+import { DecisionBadge } from './labels';
+import { ReviewHeader } from './review-header';
+import { copyHandOff, SaveOptions } from './save-options';
+
+interface ClosedReviewProps {
+  detail: ReviewDetail;
+  closed: NonNullable<Review['closed']>;
+}
+
+export function ClosedReview({ detail, closed }: ClosedReviewProps): ReactNode {
+  const { review, session, committed, source } = detail;
+  const undoing = useAction('engine.undo');
+  const [isProposing, setProposing] = useState(false);
+  const isUndone = committed?.state === 'undone';
+  const result = closed.step == null || isUndone ? null : { id: session.id, step: closed.step };
+  const canUndo = result !== null && committed?.state === 'latest';
+  const undo = (): void => void (canUndo && !undoing.isPending && undoing.mutate(result));
+  useHotkeys('Result', [
+    { keys: 'u', label: 'Undo the compaction', run: undo },
+    { keys: 'h', label: 'Copy a hand-off note', run: () => void (result && copyHandOff(result)) },
+    { keys: 'c', label: 'Propose again', run: () => setProposing(result === null) },
+  ]);
+
+  const summary = committed ? committed.summary : (review.draft ?? review.proposal.summary);
+  const badges = isUndone ? <Badge>Undone</Badge> : <DecisionBadge decision={closed.decision} />;
+  return (
+    <>
+      <ReviewHeader detail={detail} badges={badges}>
+        {canUndo && (
+          <Tooltip content="Bring back the window from before" keys="u">
+            <Button icon={Undo2} busy={undoing.isPending} onClick={undo}>
+              Undo
+            </Button>
+          </Tooltip>
+        )}
+        {!result && (
+          <Tooltip content="Compact this session as it is now" keys="c">
+            <Button icon={Scissors} onClick={() => setProposing(true)}>
+              Propose again
+            </Button>
+          </Tooltip>
+        )}
+      </ReviewHeader>
+      <Notice
+        banner
+        tone={result ? 'success' : 'neutral'}
+        action={
+          <span className="row review-links">
+            {result && (
+              <a
+                href={hrefOf({
+                  screen: 'session',
+                  sessionId: result.id,
+                  step: result.step,
+                  tab: COMPACTION_TAB,
+                })}
+              >
+                See what it lost
+              </a>
+            )}
+            {source && (
+              <a href={hrefOf({ screen: 'session', sessionId: source.id, step: source.step })}>
+                Back to the original
+              </a>
+            )}
+          </span>
+        }
+      >
+        {isUndone ? (
+          'This compaction was undone: the window from before it is back.'
+        ) : (
+          <SafeText text={closed.message} max={1000} />
+        )}
+      </Notice>
+      <div className="review-result">
+        <ScrollArea label="Summary">
+          <Section title={result ? 'Committed summary' : 'Summary, not in the window'}>
+            {summary === null ? (
+              <p className="muted">The {review.proposal.strategy} strategy writes no summary.</p>
+            ) : (
+              <Markdown text={summary} />
+            )}
+          </Section>
+        </ScrollArea>
+        {result && (
+          <ScrollArea label="Use the result" className="review-uses">
+            <Section title="Use the new window">
+              <SaveOptions window={result} />
+            </Section>
+          </ScrollArea>
+        )}
+      </div>
+      {isProposing && <CompactDialog session={session} step={null} onClose={() => setProposing(false)} />}
+    </>
+  );
+}

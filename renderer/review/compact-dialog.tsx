@@ -1,0 +1,179 @@
+import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
+import {
+  DEFAULT_COMPACTION_SETTINGS,
+  type SettingsChange,
+  STRATEGY_NAMES,
+  type StrategyName,
+} from '../../shared/model/compaction-settings';
+import type { Session } from '../../shared/model/session';
+import { call, useAction, useCall } from '../app/calls';
+import { Button, Dialog, Field, Input, Notice, SafeText, Segmented, Select, toast, toastError } from '../ui';
+import { openReview } from './places';
+
+const STRATEGIES: Record<StrategyName, string> = {
+  summary: 'Replaces the middle of the window by one summary.',
+  mask: 'Replaces old tool output by one-line stubs.',
+  hybrid: 'Masks first, and summarizes only if the window is still over its target.',
+  truncate: 'Drops the oldest turns.',
+  tree: 'Replaces all but the recent tail by a view of the summary tree.',
+};
+
+interface CompactDialogProps {
+  session: Session;
+  /** Null for a session of our own as it is now. */
+  step: number | null;
+  onClose(): void;
+}
+
+export function CompactDialog({ session, step, onClose }: CompactDialogProps): ReactNode {
+  const own = useCall('engine.status', { id: session.id }).data?.settings;
+  const models = useCall('models.settings', {}).data;
+  const flushes = useCall('memory.settings', {}).data?.flushBeforeCompaction;
+  const start = useAction('review.start', { quiet: true });
+  const [changes, setChanges] = useState<SettingsChange>({});
+  const [focus, setFocus] = useState('');
+  const [prefersFork, setPrefersFork] = useState(false);
+  const ticket = useRef('');
+  const form = useId();
+
+  const model = (models?.endpoint && models.summary?.model) ?? null;
+  const canStay = own !== undefined && (step === null || step === session.steps - 1);
+  const forkAt = step !== null && (prefersFork || !canStay) ? step : undefined;
+  const { strategy, summarizer, budgetTokens } = {
+    ...DEFAULT_COMPACTION_SETTINGS,
+    ...own,
+    ...(session.limitTokens && { budgetTokens: session.limitTokens }),
+    ...changes,
+  };
+  const summarizes = strategy !== 'mask' && strategy !== 'truncate';
+  // A running agent's settings are its own.
+  const isFixed = forkAt === undefined && session.origin !== 'fork';
+  const change = (more: SettingsChange): void => setChanges({ ...changes, ...more });
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (start.isPending) return;
+    ticket.current = crypto.randomUUID();
+    const request = {
+      ticket: ticket.current,
+      id: session.id,
+      step: forkAt,
+      settings: isFixed ? {} : changes,
+      focus,
+    };
+    start.mutate(request, {
+      onSuccess(answer) {
+        if ('reviewId' in answer) openReview(answer.reviewId);
+        else if (answer.result.outcome === 'committed') toast(answer.result.message, { tone: 'success' });
+        else return;
+        onClose();
+      },
+    });
+  }
+  function close(): void {
+    if (start.isPending) call('review.cancelStart', { ticket: ticket.current }).catch(toastError);
+    onClose();
+  }
+
+  const problem =
+    start.error?.message ?? (start.data && 'result' in start.data ? start.data.result.message : null);
+  const footer = (
+    <>
+      <Button onClick={close}>Cancel</Button>
+      <Button variant="primary" type="submit" form={form} busy={start.isPending}>
+        {isFixed && own?.review === 'never' ? 'Compact' : 'Propose'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={forkAt === undefined ? 'Compact this session' : `Compact at step ${forkAt}`}
+      width={500}
+      onClose={close}
+      footer={footer}
+    >
+      <form id={form} className="stack compact-form" onSubmit={submit}>
+        <p className="muted">
+          {forkAt === undefined
+            ? 'The session’s own window is compacted. Nothing is deleted, and it can be undone.'
+            : 'The window at this step is copied into a fork, and you review the proposal. This session is not changed.'}
+        </p>
+        {canStay && step !== null && (
+          <Segmented
+            label="What to compact"
+            value={prefersFork ? 'fork' : 'own'}
+            options={[
+              { value: 'own', label: 'This session' },
+              { value: 'fork', label: 'A fork of it' },
+            ]}
+            onChange={(value) => {
+              setPrefersFork(value === 'fork');
+              setChanges({});
+            }}
+          />
+        )}
+        <Field label="Focus (optional)">
+          <Input
+            value={focus}
+            maxLength={10_000}
+            disabled={!summarizes}
+            placeholder="What the summary should keep above all"
+            onChange={(event) => setFocus(event.target.value)}
+          />
+        </Field>
+        <div className="compact-settings">
+          <Field label="Strategy">
+            <Select
+              value={strategy}
+              disabled={isFixed}
+              onChange={(event) => change({ strategy: event.target.value as StrategyName })}
+            >
+              {STRATEGY_NAMES.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Summarizer">
+            <Select
+              value={summarizer}
+              disabled={isFixed || !summarizes}
+              onChange={(event) => change({ summarizer: event.target.value as typeof summarizer })}
+            >
+              <option value="offline">Offline (extractive)</option>
+              <option value="model" disabled={!model}>
+                {model ?? 'A model (see Settings)'}
+              </option>
+            </Select>
+          </Field>
+          <Field label="Budget, in tokens">
+            <Input
+              key={String(prefersFork)}
+              type="number"
+              required
+              min={1}
+              max={1e9}
+              disabled={isFixed}
+              defaultValue={budgetTokens}
+              onChange={(event) => change({ budgetTokens: event.target.valueAsNumber })}
+            />
+          </Field>
+        </div>
+        <p className="muted small">
+          {STRATEGIES[strategy]}
+          {flushes && ' Lasting notes are saved to Memory first.'}
+        </p>
+        {model && (flushes || (summarizes && summarizer === 'model')) && (
+          <Notice>
+            The window is sent to {models?.endpoint?.baseUrl}, with secrets masked
+            {summarizes && summarizer === 'model' ? '.' : ', to save those notes.'}
+          </Notice>
+        )}
+        {problem && (
+          <Notice tone="danger">
+            <SafeText text={problem} max={600} />
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,151 @@
+import { Check, RefreshCw, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RankedFact } from '../../shared/model/loss';
+import type { ReviewDetail, Verdict } from '../../shared/model/review';
+import { call, queryClient, useAction, usePacedCall } from '../app/calls';
+import { useHotkeys } from '../app/hotkeys';
+import { Badge, Button, confirm, formatDuration, Loaded, Split, Tooltip, toastError, useNow } from '../ui';
+import { TRIGGER_LABELS } from './labels';
+import { LossPane } from './loss-pane';
+import { putBack } from './put-back';
+import { RegenerateDialog } from './regenerate-dialog';
+import { ReviewHeader } from './review-header';
+import { SourcePane } from './source-pane';
+import { SummaryPane } from './summary-pane';
+import { useDraft } from './use-draft';
+import { useTail } from './use-tail';
+
+export function OpenReview({ detail }: { detail: ReviewDetail }): ReactNode {
+  const { review, pins, source, acceptsAt } = detail;
+  const { proposal } = review;
+  const current = { reviewId: review.id, version: proposal.version };
+  const draft = useDraft(review);
+  const assessment = usePacedCall('review.assess', { ...current, text: draft.text });
+  const pin = useAction('engine.pin');
+  const [isRegenerating, setRegenerating] = useState(false);
+  const [shownStep, setShownStep] = useState<number | null>(null);
+  const [underWay, setUnderWay] = useState<Verdict['action']>();
+  const action = underWay ?? review.verdict?.action;
+  const isBusy = action !== undefined;
+  const hasSummary = proposal.summary !== null;
+
+  async function give(verdict: Verdict): Promise<void> {
+    setUnderWay(verdict.action);
+    try {
+      await draft.saved();
+      await call('review.decide', { ...current, verdict });
+    } catch (error) {
+      toastError(error);
+    }
+    await queryClient.refetchQueries({ queryKey: ['review.detail'] });
+    setUnderWay(undefined);
+  }
+  const tail = useTail(review, (tailFrom) => give({ action: 'regenerate', tailFrom }));
+  const canDecide = !isBusy && !tail.isSettling;
+  const decide = (verdict: Verdict): void => void (canDecide && give(verdict));
+  const accept = (): void =>
+    decide(draft.isEdited ? { action: 'edit', summary: draft.text } : { action: 'accept' });
+  async function reject(): Promise<void> {
+    const question = {
+      title: 'Reject this compaction?',
+      message: 'Your edits are discarded.',
+      action: 'Reject',
+      danger: true,
+    };
+    if (!draft.isEdited || (await confirm(question))) decide({ action: 'reject' });
+  }
+  const askToRegenerate = (): void => setRegenerating(hasSummary && canDecide);
+  const setPinned = (fact: string, pinned: boolean): void =>
+    pin.mutate({ id: review.sessionId, fact, pinned });
+  function restore(fact: RankedFact): void {
+    if (!isBusy) draft.setText(putBack(draft.text, fact));
+  }
+  useHotkeys('Decision', [
+    { keys: 'mod+Enter', label: 'Accept, with any edits', run: accept },
+    { keys: 'r', label: 'Regenerate with a note', run: askToRegenerate },
+    { keys: 'x', label: 'Reject', run: () => void reject() },
+  ]);
+
+  const badges = acceptsAt !== null && (
+    <Deadline why={TRIGGER_LABELS[proposal.trigger]} acceptsAt={acceptsAt} />
+  );
+  return (
+    <>
+      <ReviewHeader detail={detail} badges={badges}>
+        <Tooltip content="Commit nothing" keys="x">
+          <Button icon={X} disabled={!canDecide} busy={action === 'reject'} onClick={() => void reject()}>
+            Reject
+          </Button>
+        </Tooltip>
+        {hasSummary && (
+          <Tooltip content="Ask again, with a note" keys="r">
+            <Button
+              icon={RefreshCw}
+              disabled={!canDecide}
+              busy={action === 'regenerate'}
+              onClick={askToRegenerate}
+            >
+              Regenerate
+            </Button>
+          </Tooltip>
+        )}
+        <Tooltip content="Commit this compaction" keys="mod+Enter">
+          <Button
+            variant="primary"
+            icon={Check}
+            disabled={!canDecide || Boolean(assessment.data?.fault)}
+            busy={action === 'accept' || action === 'edit'}
+            onClick={accept}
+          >
+            {draft.isEdited ? 'Accept with edits' : 'Accept'}
+          </Button>
+        </Tooltip>
+      </ReviewHeader>
+      <Split id="review" initial="46%" min={320}>
+        <SourcePane review={review} isBusy={isBusy} shownStep={shownStep} onShow={setShownStep} tail={tail} />
+        <Split id="review-summary" direction="vertical" initial="56%" min={120}>
+          <SummaryPane
+            proposal={proposal}
+            draft={draft}
+            assessment={assessment.data}
+            pins={pins}
+            isBusy={isBusy}
+            onPin={setPinned}
+          />
+          <Loaded query={assessment}>
+            {(data) => (
+              <LossPane
+                assessment={data}
+                source={source}
+                onPutBack={hasSummary ? restore : null}
+                onPin={({ text }) => setPinned(text, true)}
+                onShow={setShownStep}
+              />
+            )}
+          </Loaded>
+        </Split>
+      </Split>
+      {isRegenerating && (
+        <RegenerateDialog
+          isExtractive={proposal.author === 'extractive'}
+          isEdited={draft.isEdited}
+          onClose={() => setRegenerating(false)}
+          onSubmit={(note) => decide({ action: 'regenerate', note })}
+        />
+      )}
+    </>
+  );
+}
+
+function Deadline({ why, acceptsAt }: { why: string; acceptsAt: number }): ReactNode {
+  const left = formatDuration(Math.max(1000, acceptsAt - useNow()));
+  return (
+    <Badge
+      tone="warning"
+      className="number"
+      title={`${why}. The agent waits, and each edit starts this time again.`}
+    >
+      Agent is waiting · accepted in {left}
+    </Badge>
+  );
+}

@@ -1,0 +1,105 @@
+import { Bell, ClipboardCheck } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { QueuedReview } from '../../shared/model/review';
+import { useCall } from '../app/calls';
+import { useHotkeys } from '../app/hotkeys';
+import {
+  Badge,
+  Button,
+  type Column,
+  clip,
+  EmptyState,
+  Keys,
+  Loaded,
+  SafeText,
+  ScrollArea,
+  Spacer,
+  sessionName,
+  Table,
+  Time,
+  Tokens,
+  Toolbar,
+} from '../ui';
+import { DecisionBadge, TRIGGER_LABELS } from './labels';
+import { openReview } from './places';
+
+const COLUMNS: Column<QueuedReview>[] = [
+  {
+    title: 'State',
+    width: 170,
+    cell: ({ closed, attended }) =>
+      closed ? (
+        <DecisionBadge decision={closed.decision} />
+      ) : (
+        <Badge tone={attended ? 'accent' : 'warning'}>{attended ? 'Waiting' : 'Agent is waiting'}</Badge>
+      ),
+  },
+  { title: 'Session', cell: ({ session }) => clip(sessionName(session), 80) },
+  { title: 'Agent', width: 140, cell: ({ session }) => <SafeText text={session.agent} max={30} /> },
+  { title: 'Why', width: 150, cell: ({ trigger }) => TRIGGER_LABELS[trigger] },
+  {
+    title: 'Tokens before',
+    align: 'end',
+    width: 110,
+    cell: ({ tokensBefore }) => <Tokens value={tokensBefore} provenance="estimated" />,
+  },
+  { title: 'Proposed', align: 'end', width: 110, cell: ({ openedAt }) => <Time value={openedAt} as="ago" /> },
+];
+
+export function QueueScreen(): ReactNode {
+  const queue = useCall('review.queue', {});
+  const oldest = queue.data?.open[0];
+  useHotkeys('Review', [
+    {
+      keys: 'Enter',
+      label: 'Open the review that has waited longest',
+      run: () => oldest && openReview(oldest.id),
+    },
+  ]);
+  return (
+    <>
+      <Toolbar>
+        <h1>Review</h1>
+        {queue.data && <span className="muted small">{queue.data.open.length || 'None'} waiting</span>}
+        <Spacer />
+        <NotifyButton />
+      </Toolbar>
+      <Loaded query={queue}>
+        {({ open, closed }) =>
+          open.length + closed.length === 0 ? (
+            <EmptyState
+              icon={ClipboardCheck}
+              title="No compaction is waiting for review"
+              action={<a href="#/library">Go to the Library</a>}
+            >
+              Open a session, go to any step and press <Keys keys="c" /> to propose one on a fork. A live
+              agent’s compactions wait here too, if its review mode asks for that.
+            </EmptyState>
+          ) : (
+            <ScrollArea label="Reviews">
+              <Table
+                label="Reviews, waiting ones first"
+                columns={COLUMNS}
+                rows={[...open, ...closed]}
+                rowKey={({ id }) => id}
+                onSelect={({ id }) => openReview(id)}
+              />
+            </ScrollArea>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+/** A browser asks for this only after a click. The desktop app needs no permission. */
+function NotifyButton(): ReactNode {
+  const door = useCall('shell.info', {}, { live: false }).data?.door;
+  const [permission, setPermission] = useState(globalThis.Notification?.permission);
+  if (door !== 'browser' || permission !== 'default') return null;
+  return (
+    <Button icon={Bell} onClick={() => void Notification.requestPermission().then(setPermission)}>
+      Notify me when an agent waits
+    </Button>
+  );
+}

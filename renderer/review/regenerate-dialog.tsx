@@ -1,0 +1,52 @@
+import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { Button, Dialog, Field, Input, Notice } from '../ui';
+
+interface RegenerateDialogProps {
+  isExtractive: boolean;
+  isEdited: boolean;
+  onSubmit(note: string | undefined): void;
+  onClose(): void;
+}
+
+export function RegenerateDialog({
+  isExtractive,
+  isEdited,
+  onSubmit,
+  onClose,
+}: RegenerateDialogProps): ReactNode {
+  const [note, setNote] = useState('');
+  const form = useId();
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    onSubmit(note.trim() || undefined);
+    onClose();
+  }
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" type="submit" form={form}>
+        Regenerate
+      </Button>
+    </>
+  );
+  const hint = isExtractive
+    ? 'The extractive summarizer follows no instructions. It favours passages that share words with the note.'
+    : 'The summarizer is told that its first attempt was turned down, and why.';
+  return (
+    <Dialog title="Regenerate the summary" onClose={onClose} footer={footer}>
+      <form id={form} className="stack" onSubmit={submit}>
+        <Field label="Note" hint={hint}>
+          <Input
+            value={note}
+            maxLength={10_000}
+            placeholder="What it should keep"
+            onChange={(event) => setNote(event.target.value)}
+          />
+        </Field>
+        {isEdited && (
+          <Notice>The new summary replaces your edits. The editor’s undo brings them back.</Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}
