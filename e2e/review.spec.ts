@@ -122,11 +122,7 @@ test('a real session is compacted at a step, and the result is copied and saved'
   await goto(`#/session/${(await call('library.sessions'))[0].id}?step=340`);
   await propose(page, () => expect(page.getByRole('dialog')).toContainText('Compact at step 340'));
   await rewrite(page, 'Nothing to report.');
-  await expect(
-    lostFacts(page)
-      .getByRole('link', { name: /of the original/ })
-      .first(),
-  ).toBeVisible();
+  await expect(lostFacts(page)).toContainText('i would only want e2e tests');
   await button(page, 'Accept with edits').click();
 
   await button(page, 'Copy a hand-off note').click();
