@@ -6,21 +6,50 @@ import { sessionMessages } from '../engine/tree/tree-messages';
 import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
 import type { Machine } from '../support/machine';
+import { isReplayed, syntheticConversation, toNewMessage } from './engine/conversation';
 import type { ReplayLog } from './simulation';
 import { syntheticMessages } from './synthetic';
 
 export function syntheticLog(count: number, seed: number, mix: Mix): ReplayLog {
-  return { count, messages: () => syntheticMessages(count, seed, mix), lineOf: () => null };
+  return { feeds: 'tree', count, messages: () => syntheticMessages(count, seed, mix), lineOf: () => null };
 }
 
-export function logFor({ source, seed }: ReplaySpec, store: Store): ReplayLog {
+export function logFor(spec: ReplaySpec, store: Store): ReplayLog {
+  return spec.policy === 'tree' ? treeLog(spec, store) : engineLog(spec, store);
+}
+
+function treeLog({ source, seed }: ReplaySpec, store: Store): ReplayLog {
   if (source.type === 'synthetic') return syntheticLog(source.messages, seed, source.mix);
   const reader = new SessionReader(store, source.id);
   const steps = Array.from(sessionMessages(reader), (message) => message.step ?? 0);
   return {
+    feeds: 'tree',
     count: steps.length,
     messages: () => sessionMessages(reader),
     lineOf: (id) => (id < steps.length ? reader.readStep(steps[id] as number).line : null),
+  };
+}
+
+function engineLog({ source, seed }: ReplaySpec, store: Store): ReplayLog {
+  if (source.type === 'synthetic') {
+    const { messages: count, mix } = source;
+    return {
+      feeds: 'engine',
+      count,
+      messages: () => syntheticConversation(count, seed, mix),
+      lineOf: () => null,
+    };
+  }
+  const reader = new SessionReader(store, source.id);
+  const lines: (number | null)[] = [];
+  for (const step of reader.stepInfos()) if (isReplayed(step)) lines.push(step.line);
+  return {
+    feeds: 'engine',
+    count: lines.length,
+    *messages() {
+      for (const step of reader.steps()) if (isReplayed(step)) yield toNewMessage(step);
+    },
+    lineOf: (id) => lines[id] ?? null,
   };
 }
 

@@ -1,20 +1,12 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import {
-  invariantsOf,
-  type ReplayPolicy,
-  type ReplayTotals,
-  type Violation,
-} from '../../shared/model/replay';
+import { invariantsOf, type ReplayTotals, type Violation } from '../../shared/model/replay';
 import { seededRandom } from '../support/random';
 import { Board } from './board';
-import type { ReplayLog, Simulation, SimulationContext } from './simulation';
+import { EngineSimulation } from './engine/engine-simulation';
+import type { Log, ReplayLog, Simulation, SimulationContext } from './simulation';
 import { TreeSimulation } from './tree/tree-simulation';
 
-const SIMULATIONS: Record<ReplayPolicy, new (context: SimulationContext) => Simulation> = {
-  tree: TreeSimulation,
-};
-
-const MESSAGES_PER_COMMIT = 1000;
+const MESSAGES_PER_COMMIT = { tree: 1000, engine: 250 };
 const CHAOS_RESTART_CHANCE = 1 / 400;
 /** Keeps the restarts' random numbers apart from the log's. */
 const RESTART_STREAM = 0x5eed;
@@ -36,13 +28,23 @@ export interface ReplayOptions extends Omit<SimulationContext, 'board'> {
 }
 
 /** Feeds a log to a policy, and stops at the first step that violates an invariant. */
-export async function runReplay({ log, onProgress, ...context }: ReplayOptions): Promise<ReplayOutcome> {
-  const { spec, folder, signal } = context;
-  const board = new Board(invariantsOf(spec.policy));
-  const simulation = new SIMULATIONS[spec.policy]({ ...context, board });
+export async function runReplay({ log, onProgress, ...given }: ReplayOptions): Promise<ReplayOutcome> {
+  const context = { ...given, board: new Board(invariantsOf(given.spec.policy)) };
+  return log.feeds === 'tree'
+    ? feed(log, new TreeSimulation(context), context, onProgress)
+    : feed(log, new EngineSimulation(context), context, onProgress);
+}
+
+async function feed<Message>(
+  log: Log<Message> & Pick<ReplayLog, 'feeds'>,
+  simulation: Simulation<Message>,
+  context: SimulationContext,
+  onProgress: ReplayOptions['onProgress'],
+): Promise<ReplayOutcome> {
+  const { spec, folder, signal, board } = context;
   const random = seededRandom(spec.seed ^ RESTART_STREAM);
   // A real model is slow and costs money, so each message that it worked on is kept at once.
-  const messagesPerCommit = context.model ? 1 : MESSAGES_PER_COMMIT;
+  const messagesPerCommit = context.model ? 1 : MESSAGES_PER_COMMIT[log.feeds];
   const restartSteps: number[] = [];
   let steps = 0;
 

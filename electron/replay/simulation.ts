@@ -1,14 +1,18 @@
 import type { ReplaySpec, ReplayTotals } from '../../shared/model/replay';
 import type { TreeMessage } from '../../shared/model/tree';
+import type { NewMessage } from '../engine/append';
 import type { Model } from '../engine/models/model';
 import type { Board } from './board';
 
-export interface ReplayLog {
+export interface Log<Message> {
   count: number;
-  messages(): Iterable<TreeMessage>;
+  messages(): Iterable<Message>;
   /** Where a message stands in its log file. */
   lineOf(id: number): number | null;
 }
+
+/** The tree takes a log block by block; the engine takes whole messages. */
+export type ReplayLog = (Log<TreeMessage> & { feeds: 'tree' }) | (Log<NewMessage> & { feeds: 'engine' });
 
 export interface SimulationContext {
   spec: ReplaySpec;
@@ -21,8 +25,8 @@ export interface SimulationContext {
 }
 
 /** One policy under test. The runner feeds it, commits it and stops it; it checks its own invariants. */
-export interface Simulation {
-  append(message: TreeMessage): Promise<void>;
+export interface Simulation<Message = TreeMessage> {
+  append(message: Message): Promise<void>;
   /** Closes the store and opens it again. */
   restart(): void;
   /** Lets unfinished work end, once the log has. */

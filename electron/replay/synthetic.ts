@@ -15,6 +15,7 @@ const SORTS: Record<keyof Mix, { kind: string; minBytes: number; maxBytes: numbe
   dump: { kind: 'echo', minBytes: 30_000, maxBytes: 60_000 },
 };
 
+const MAX_PARALLEL_CALLS = 3;
 const PROSE_BYTES = 160_000;
 const WORDS = (
   'the a of in to and with after before then build test cache index parser schema branch commit retry timeout ' +
@@ -52,8 +53,30 @@ class Prose {
   }
 }
 
+/** Turns each drawn sort into the nearest one that keeps calls and results in pairs, after a first prompt. */
+function pairing(): (drawn: keyof Mix) => keyof Mix {
+  let last: keyof Mix | null = null;
+  let unanswered = 0;
+  return (drawn) => {
+    const isResult = drawn === 'echo' || drawn === 'dump';
+    const joinsCalls = drawn === 'tool' && last === 'tool' && unanswered < MAX_PARALLEL_CALLS;
+    if (last === null) last = 'user';
+    else if (unanswered === 0) last = isResult ? 'tool' : drawn;
+    else last = isResult || joinsCalls ? drawn : 'echo';
+    if (last === 'tool') unanswered++;
+    else if (unanswered > 0) unanswered--;
+    return last;
+  };
+}
+
 /** A longer log with the same seed and mix starts with the shorter one. */
-export function* syntheticMessages(count: number, seed: number, mix: Mix): Generator<TreeMessage> {
+export function* syntheticMessages(
+  count: number,
+  seed: number,
+  mix: Mix,
+  paired = false,
+): Generator<TreeMessage> {
+  const adjust = paired ? pairing() : (drawn: keyof Mix) => drawn;
   const random = seededRandom(seed);
   const prose = new Prose(random);
   const sorts = MIX_SORTS.filter((sort) => mix[sort] > 0);
@@ -64,7 +87,7 @@ export function* syntheticMessages(count: number, seed: number, mix: Mix): Gener
       left -= mix[sorts[place] as keyof Mix];
       if (left < 0) break;
     }
-    const { kind, minBytes, maxBytes } = SORTS[sorts[place] as keyof Mix];
+    const { kind, minBytes, maxBytes } = SORTS[adjust(sorts[place] as keyof Mix)];
     const head = `${id} »`;
     const text = head + prose.cut(random.between(minBytes, maxBytes) - Buffer.byteLength(head), random);
     yield { kind, text, time: SYNTHETIC_START + id * MESSAGE_INTERVAL_MS, step: null };

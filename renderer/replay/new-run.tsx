@@ -30,6 +30,7 @@ function specOf(form: FormData, sessionId: string | null, policy: ReplayPolicy):
     chaos: form.has('chaos'),
     defect: form.get('defect') || null,
     tree: groupValues(form, 'tree'),
+    engine: { ...groupValues(form, 'engine'), commitMode: form.get('commitMode') || null },
   });
 }
 
@@ -92,7 +93,7 @@ export function NewRun(): ReactNode {
         <ChoiceField label="Summarizer" name="run.summarizer" choices={REPLAY_SUMMARIZERS} />
       </div>
       <Field label="Plant a defect" hint="Shows that the invariant's check can fail.">
-        <Select name="defect">
+        <Select name="defect" key={policy}>
           <option value="">None</option>
           {invariantsOf(policy).map((name) => (
             <option key={name}>{name}</option>

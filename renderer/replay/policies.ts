@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { ReplayPolicy, Run } from '../../shared/model/replay';
+import { engineParts } from './engine/parts';
 import { treeParts } from './tree/parts';
 
 export interface StageProps {
@@ -16,8 +17,16 @@ export interface PolicyParts {
   Settings: ComponentType;
   /** What fills the screen under the transport controls; the first is the default. */
   tabs: { id: string; title: string; Stage: ComponentType<StageProps> }[];
+  /** What a step at which the window shrank is called. */
+  batchName: string;
   /** The nearest steps on either side at which the window shrank. */
   batchesAround(run: Run, step: number): Promise<{ before: number | null; after: number | null }>;
 }
 
-export const POLICY_PARTS: Record<ReplayPolicy, PolicyParts> = { tree: treeParts };
+export const POLICY_PARTS: Record<ReplayPolicy, PolicyParts> = {
+  tree: treeParts,
+  summary: engineParts,
+  mask: engineParts,
+  hybrid: engineParts,
+  truncate: engineParts,
+};

@@ -31,12 +31,13 @@ function StepBox({ step, seek }: Playback): ReactNode {
 export function Transport({ run, playback }: { run: Run; playback: Playback }): ReactNode {
   const { step, lastStep, playing, speed, setSpeed, toggle, seek } = playback;
   const violation = run.violations[0];
+  const { batchName } = POLICY_PARTS[run.spec.policy];
 
   function toBatch(side: 'before' | 'after'): void {
     POLICY_PARTS[run.spec.policy].batchesAround(run, step).then((around) => {
       const target =
         around[side] ?? (side === 'after' && violation && violation.step > step ? violation.step : null);
-      if (target === null) toast(`There is no batch ${side} this step.`);
+      if (target === null) toast(`There is no ${batchName} ${side} this step.`);
       else seek(target);
     }, toastError);
   }
@@ -47,8 +48,8 @@ export function Transport({ run, playback }: { run: Run; playback: Playback }): 
     { keys: 'Space', label: 'Play or pause', run: toggle },
     { keys: ['ArrowLeft', ','], label: 'Step back', run: () => seek(step - 1) },
     { keys: ['ArrowRight', '.'], label: 'Step forward', run: () => seek(step + 1) },
-    { keys: '[', label: 'Previous batch', run: () => toBatch('before') },
-    { keys: ']', label: 'Next batch', run: () => toBatch('after') },
+    { keys: '[', label: `Previous ${batchName}`, run: () => toBatch('before') },
+    { keys: ']', label: `Next ${batchName}`, run: () => toBatch('after') },
     { keys: 'v', label: 'Go to the violation', run: toViolation },
     { keys: 'Home', label: 'First step', run: () => seek(0) },
     { keys: 'End', label: 'Last step', run: () => seek(lastStep) },
@@ -59,7 +60,12 @@ export function Transport({ run, playback }: { run: Run; playback: Playback }): 
   return (
     <Toolbar role="toolbar" aria-label="Playback">
       <span className="replay-buttons">
-        <IconButton icon={SkipBack} label="Previous batch" keys="[" onClick={() => toBatch('before')} />
+        <IconButton
+          icon={SkipBack}
+          label={`Previous ${batchName}`}
+          keys="["
+          onClick={() => toBatch('before')}
+        />
         <IconButton icon={StepBack} label="Step back" keys="ArrowLeft" onClick={() => seek(step - 1)} />
         <IconButton
           variant="primary"
@@ -74,7 +80,12 @@ export function Transport({ run, playback }: { run: Run; playback: Playback }): 
           keys="ArrowRight"
           onClick={() => seek(step + 1)}
         />
-        <IconButton icon={SkipForward} label="Next batch" keys="]" onClick={() => toBatch('after')} />
+        <IconButton
+          icon={SkipForward}
+          label={`Next ${batchName}`}
+          keys="]"
+          onClick={() => toBatch('after')}
+        />
         <IconButton
           icon={TriangleAlert}
           label="Go to the violation"

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Failure, MemscopeError } from './errors';
+import { ENGINE_INVARIANTS, type EngineTotals, engineReplaySchema } from './replay-engine';
 import { treeSettingsSchema, wholeNumber } from './tree';
 
 /** For each policy that can be replayed: its invariants, and when each holds. */
@@ -15,6 +16,10 @@ export const INVARIANTS = {
     'restart-identical': 'Closing and reopening the store gives both views back byte for byte.',
     'nothing-lost': 'The log holds every message appended, unchanged.',
   },
+  summary: ENGINE_INVARIANTS,
+  mask: ENGINE_INVARIANTS,
+  hybrid: ENGINE_INVARIANTS,
+  truncate: ENGINE_INVARIANTS,
 } as const;
 
 export type ReplayPolicy = keyof typeof INVARIANTS;
@@ -62,6 +67,7 @@ export const replaySpecSchema = z
     /** The invariant whose defect to plant. */
     defect: z.string().nullable().default(null),
     tree: treeSettingsSchema.prefault({}),
+    engine: engineReplaySchema.prefault({}),
   })
   .superRefine(({ policy, defect, chaos, summarizer }, context) => {
     if (defect !== null && !invariantsOf(policy).includes(defect)) {
@@ -98,8 +104,10 @@ export interface Violation {
 
 export interface ReplayTotals {
   nodes: number;
+  /** For a policy of the engine, its commits. */
   batches: number;
   summarizerCalls: number;
+  engine?: EngineTotals;
   /** The steps after which the store was closed and reopened. */
   restartSteps: number[];
 }

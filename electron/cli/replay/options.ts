@@ -1,6 +1,7 @@
 import { MemscopeError } from '../../../shared/model/errors';
 import { parseReplaySpec, type ReplaySpec } from '../../../shared/model/replay';
 import { DEFAULT_TREE_SETTINGS } from '../../../shared/model/tree';
+import { flagOf } from '../../replay/command-line';
 
 export type ReplayFlags = Record<string, string | undefined> & { synthetic?: boolean; chaos?: boolean };
 
@@ -35,13 +36,18 @@ function sourceOf(flags: ReplayFlags, path: string | undefined): unknown {
 
 /** For a path, the source's id is a stand-in until the log has been read. */
 export function specOf(flags: ReplayFlags, path: string | undefined): ReplaySpec {
-  return parseReplaySpec({
+  const spec = parseReplaySpec({
     source: sourceOf(flags, path),
     policy: flags.policy,
     seed: numeric(flags.seed),
     summarizer: flags.summarizer,
     chaos: flags.chaos,
     defect: flags.break,
+    engine: { budget: numeric(flags.budget), commitMode: flags.commitMode },
     tree: Object.fromEntries(Object.keys(DEFAULT_TREE_SETTINGS).map((name) => [name, numeric(flags[name])])),
   });
+  const others = Object.keys(spec.policy === 'tree' ? spec.engine : spec.tree);
+  const idle = others.find((name) => flags[name] !== undefined);
+  if (idle === undefined) return spec;
+  throw new MemscopeError('bad-input', `${flagOf(idle)} has no effect on the ${spec.policy} policy.`);
 }

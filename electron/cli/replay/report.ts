@@ -1,4 +1,5 @@
 import type { ReplaySpec, Violation } from '../../../shared/model/replay';
+import type { EngineTotals } from '../../../shared/model/replay-engine';
 import type { ReplayOutcome } from '../../replay/runner';
 import { formatCount, formatTable } from '../output';
 
@@ -11,6 +12,8 @@ export interface ReplayJson {
   batches: number;
   restarts: number;
   summarizerCalls: number;
+  /** Null for the tree. */
+  engine: EngineTotals | null;
   /** How often each invariant was checked. */
   checks: Record<string, number>;
   violations: (Violation & { command: string })[];
@@ -33,6 +36,7 @@ export function replayJson(
     batches: outcome.batches,
     restarts: outcome.restartSteps.length,
     summarizerCalls: outcome.summarizerCalls,
+    engine: outcome.engine ?? null,
     checks: outcome.checks,
     violations: outcome.violations.map((violation) => ({ ...violation, command })),
     view: outcome.view,
@@ -41,12 +45,30 @@ export function replayJson(
   };
 }
 
+function countsLine(title: string, counts: Record<string, number>): string[] {
+  const items = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .sort((a, b) => b[1] - a[1]);
+  return items.length === 0
+    ? []
+    : [`${title}: ${items.map(([name, count]) => `${name} ${formatCount(count)}`).join(', ')}`];
+}
+
+function engineLines({ attempts, faults, truncations }: EngineTotals): string[] {
+  const stuck = `Times that the policy could not get under the budget, and old turns were dropped: ${formatCount(truncations)}`;
+  return [
+    ...countsLine('Attempts', attempts),
+    ...countsLine('Faults', faults),
+    ...(truncations > 0 ? [stuck] : []),
+  ];
+}
+
 export function replayReport(json: ReplayJson): string {
-  const { violations } = json;
+  const { violations, engine } = json;
   const totals = [
-    `nodes ${formatCount(json.nodes)}`,
+    engine ? `rotations ${formatCount(engine.rotations)}` : `nodes ${formatCount(json.nodes)}`,
     `summarizer calls ${formatCount(json.summarizerCalls)}`,
-    `batches ${formatCount(json.batches)}`,
+    `${engine ? 'compactions' : 'batches'} ${formatCount(json.batches)}`,
     `restarts ${formatCount(json.restarts)}`,
   ];
   const board = Object.entries(json.checks).map(([name, count]) => {
@@ -59,6 +81,7 @@ export function replayReport(json: ReplayJson): string {
   );
   return [
     `Messages replayed: ${formatCount(json.messages)}, in ${(json.elapsedMs / 1000).toFixed(1)} s (${totals.join(', ')})`,
+    ...(engine ? engineLines(engine) : []),
     '',
     formatTable(['Invariant', 'Checks ', 'Result'], board, '  '),
     '',

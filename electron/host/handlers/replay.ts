@@ -4,6 +4,7 @@ import type { Job } from '../../../shared/model/job';
 import { invariantsOf, type ReplaySpec, type Run } from '../../../shared/model/replay';
 import { readChecks } from '../../replay/board';
 import { commandFor } from '../../replay/command-line';
+import { Recording } from '../../replay/engine/recording';
 import { modelFor } from '../../replay/inputs';
 import { Runs } from '../../replay/runs';
 import { requireSession } from '../../store/sessions';
@@ -14,6 +15,23 @@ import replayJob from '../jobs/replay.job';
 /** The runs that this host is recording. `ended` resolves once the run's last state is saved. */
 function recordings(): Service & { byRun: Map<string, { job: Job; ended: Promise<void> }> } {
   return { byRun: new Map(), close() {} };
+}
+
+/** Playing a run asks about it many times a second. */
+function latestRecording({ store }: HostContext): Service & { of(id: string): Recording } {
+  let latest: { version: string; recording: Recording } | null = null;
+  return {
+    of(id) {
+      const runs = new Runs(store.folder);
+      const { steps, state, spec } = runs.get(id);
+      if (spec.policy === 'tree' || steps === 0)
+        throw new MemscopeError('not-found', 'This replay has no steps of the engine.');
+      const version = `${id} ${steps} ${state}`;
+      if (latest?.version !== version) latest = { version, recording: new Recording(runs.folderOf(id)) };
+      return latest.recording;
+    },
+    close() {},
+  };
 }
 
 function describe(spec: ReplaySpec, store: Store): Pick<Run, 'title' | 'command'> {
@@ -41,6 +59,11 @@ export const replayHandlers: HandlersFor<typeof replayCalls> = {
     const runs = new Runs(store.folder);
     return readChecks(runs.folderOf(id), invariantsOf(runs.get(id).spec.policy), step);
   },
+
+  'replay.engineFrame': ({ id, step }, { service }) => service(latestRecording).of(id).frame(step),
+  'replay.engineTrack': ({ id, fromStep, toStep }, { service }) =>
+    service(latestRecording).of(id).track(fromStep, toStep),
+  'replay.commitsAround': ({ id, step }, { service }) => service(latestRecording).of(id).commitsAround(step),
 
   'replay.start': ({ spec }, { store, machine, jobs, service }) => {
     // A missing model is refused before there is a run to clean up.

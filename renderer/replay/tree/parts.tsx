@@ -53,6 +53,7 @@ export const treeParts: PolicyParts = {
     { id: 'views', title: 'Views', Stage: Overview },
     { id: 'tree', title: 'Tree', Stage: Tree },
   ],
+  batchName: 'batch',
   batchesAround(run, step) {
     const view = useRoute.getState().params.view === 'compaction' ? 'compaction' : 'chat';
     return call('tree.batchesAround', { run: run.id, step, view });

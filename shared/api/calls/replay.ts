@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Run, replaySpecSchema } from '../../model/replay';
+import type { EngineFrame, EngineTrack } from '../../model/replay-engine';
 import { declareCall, stepNumber } from '../define';
 
 /** Names a folder, so it can hold nothing that leads out of one. */
@@ -11,6 +12,16 @@ export const replayCalls = {
   'replay.run': declareCall('read', { id: runId }).returns<Run>(),
   /** For each invariant, how many checks had been made by the end of a step. */
   'replay.checks': declareCall('read', { id: runId, step: stepNumber }).returns<Record<string, number>>(),
+  /** These three are for the engine's policies. */
+  'replay.engineFrame': declareCall('analysis', { id: runId, step: stepNumber }).returns<EngineFrame>(),
+  'replay.engineTrack': declareCall('analysis', {
+    id: runId,
+    fromStep: stepNumber,
+    toStep: stepNumber,
+  }).returns<EngineTrack>(),
+  'replay.commitsAround': declareCall('analysis', { id: runId, step: stepNumber }).returns<
+    Record<'before' | 'after', number | null>
+  >(),
   /** The run goes at full speed and is recorded; a page plays the recording, also while it grows. */
   'replay.start': declareCall('write', { spec: replaySpecSchema }).returns<Run>(),
   'replay.stop': declareCall('write', { id: runId }).returns<void>(),

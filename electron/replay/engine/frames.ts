@@ -1,0 +1,54 @@
+import { closeSync, constants, openSync, readFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const RUN_STORE_FILE = 'engine.sqlite';
+const FRAMES_FILE = 'frames.bin';
+const FIELDS = [
+  'time',
+  'tokens',
+  'messages',
+  'triggerTokens',
+  'targetTokens',
+  'rotations',
+  'lastEventId',
+] as const;
+const ROW_BYTES = FIELDS.length * Float64Array.BYTES_PER_ELEMENT;
+
+/** The session at the end of a step. The run's store has the events, but numbers its steps in its own way. */
+export type Frame = Record<(typeof FIELDS)[number], number>;
+
+export class FrameWriter {
+  private unsaved: Frame[] = [];
+  private firstUnsavedStep = 0;
+
+  /** For the next step, or once more for the latest. */
+  set(step: number, frame: Frame): void {
+    if (this.unsaved.length === 0) this.firstUnsavedStep = step;
+    this.unsaved[step - this.firstUnsavedStep] = frame;
+  }
+
+  save(folder: string): void {
+    const rows = Float64Array.from(this.unsaved.flatMap((frame) => FIELDS.map((field) => frame[field])));
+    const file = openSync(join(folder, FRAMES_FILE), constants.O_WRONLY | constants.O_CREAT, 0o600);
+    try {
+      writeSync(file, rows, 0, rows.byteLength, this.firstUnsavedStep * ROW_BYTES);
+    } finally {
+      closeSync(file);
+    }
+    this.unsaved = [];
+  }
+}
+
+export function readFrames(folder: string): Frame[] {
+  const bytes = readFileSync(join(folder, FRAMES_FILE));
+  const cells = new Float64Array(
+    Uint8Array.from(bytes).buffer,
+    0,
+    Math.floor(bytes.length / ROW_BYTES) * FIELDS.length,
+  );
+  return Array.from(
+    { length: cells.length / FIELDS.length },
+    (_, step) =>
+      Object.fromEntries(FIELDS.map((field, place) => [field, cells[step * FIELDS.length + place]])) as Frame,
+  );
+}
