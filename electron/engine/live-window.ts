@@ -10,6 +10,7 @@ import { EngineRows, type EngineSession, type Sizing } from '../store/engine/eng
 import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
 import type { EngineEnvironment } from './context';
+import { recallWindow, rememberWindow } from './last-window';
 import { limitsOf } from './limits';
 import type { TokenCounter } from './models/counters';
 import { stubbed } from './strategies/mask';
@@ -66,7 +67,8 @@ export function limitsFor(environment: EngineEnvironment, session: EngineSession
 
 /** Costs as much as the window is long, however long the log. */
 export function readLiveWindow(environment: EngineEnvironment, id: string): LiveWindow {
-  const { store } = environment;
+  const { store, countTokens } = environment;
+  const isCommitted = !store.db.inTransaction;
   return store.read(() => {
     const session = engineSession(store, id);
     const reader = new SessionReader(store, id);
@@ -75,7 +77,8 @@ export function readLiveWindow(environment: EngineEnvironment, id: string): Live
     const { sizing } = session.state;
     const { scale } = sizing;
     const entries = reader.window();
-    const messages = readMessages(reader, entries, environment.countTokens, scale);
+    const messages = readMessages(reader, entries, countTokens, scale);
+    if (isCommitted) rememberWindow(store, reader.key, countTokens, messages);
     return {
       session,
       settings,
@@ -117,11 +120,21 @@ export function readMessages(
     const counted = step.blocks.reduce((sum, block) => sum + block.tokens, 0);
     messages.push({ item, step, tokens: Math.round(counted * scale) });
   };
+  const last = recallWindow(reader.store, reader.key, countTokens);
+  const addKnown = (step: number, stub?: string): boolean => {
+    const known = last?.get(step);
+    if (!known || known.item.stub !== stub) return false;
+    add(known.item, known.step);
+    return true;
+  };
   for (const entry of entries) {
     if (isRange(entry)) {
-      for (const step of reader.steps(entry.from, entry.to)) add({ step: step.step }, step);
+      let unknown = entry.from;
+      while (unknown <= entry.to && addKnown(unknown)) unknown++;
+      for (const step of reader.steps(unknown, entry.to)) add({ step: step.step }, step);
       continue;
     }
+    if ('stub' in entry && addKnown(entry.step, entry.stub)) continue;
     const step = reader.readStep(entry.step);
     if ('stub' in entry) add(entry, stubbed(step, entry.stub, countTokens(entry.stub)));
     else add(entry, { ...step, blocks: step.blocks.slice(entry.block, entry.block + 1) });
