@@ -67,6 +67,8 @@ function Player({ run }: { run: Run }): ReactNode {
     if (isRecording) return;
     // The closing checks are counted to the last step, which may be on screen already.
     refresh('replay.checks');
+    refresh('replay.engineFrame');
+    refresh('replay.engineTrack');
     refresh('replay.list');
   }, [isRecording]);
   return (

@@ -7,12 +7,11 @@ import {
   sessionHistory,
 } from '../../analysis/guards/history';
 import { explainStep } from '../../analysis/guards/why';
-import { Engine } from '../../engine/engine';
-import { systemEnvironment } from '../../engine/environment';
 import { EngineRows } from '../../store/engine/engine-rows';
 import { SessionReader } from '../../store/session-reader';
 import { systemProcesses } from '../../support/processes';
 import type { HandlersFor, HostContext, Service } from '../context';
+import startEngine from '../services/engine.service';
 import { reading } from './session';
 
 /** Moving the cursor asks about one session again and again. */
@@ -38,10 +37,6 @@ function withHistory<Input extends { id: string }, Output>(
     });
 }
 
-async function engineFor({ store, machine }: HostContext): Promise<Engine> {
-  return new Engine(await systemEnvironment(store, machine));
-}
-
 export const guardsHandlers: HandlersFor<typeof guardsCalls> = {
   'guards.board': (_, { store }) => store.read(() => guardBoard(store, systemProcesses())),
   'guards.status': reading(({ store, session }) => guardStatus(store, session, systemProcesses())),
@@ -51,6 +46,8 @@ export const guardsHandlers: HandlersFor<typeof guardsCalls> = {
   'guards.why': withHistory((history, { id, step }, reader) =>
     explainStep(reader, history, step, new EngineRows(reader.store).find(id) !== null),
   ),
-  'guards.clearCooldown': async ({ id }, context) => (await engineFor(context)).clearCooldown(id),
-  'guards.resetBreaker': async ({ id }, context) => (await engineFor(context)).resetBreaker(id),
+  'guards.clearCooldown': async ({ id }, { service }) =>
+    (await service(startEngine).engine()).clearCooldown(id),
+  'guards.resetBreaker': async ({ id }, { service }) =>
+    (await service(startEngine).engine()).resetBreaker(id),
 };

@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { invariantsOf, parseReplaySpec } from '../../../shared/model/replay';
+import { ENGINE_FAULTS } from '../../../shared/model/replay-engine';
+import { guardEventsAfter } from '../../store/guards/guard-events';
+import { Store } from '../../store/store';
+import { hasSamples, importSample, tempFolder, tempStore } from '../../testing/stores';
+import { logFor } from '../inputs';
+import { runReplay } from '../runner';
+import { RUN_STORE_FILE, readFrames } from './frames';
+import { Recording } from './recording';
+
+const POLICIES = ['summary', 'mask', 'hybrid', 'truncate'];
+
+async function replay(messages: number, given: object, store = tempStore()) {
+  const folder = tempFolder();
+  const spec = parseReplaySpec({ policy: 'summary', source: { type: 'synthetic', messages }, ...given });
+  const { signal } = new AbortController();
+  return { folder, ...(await runReplay({ spec, log: logFor(spec, store), folder, model: null, signal })) };
+}
+
+function eventsOf(folder: string) {
+  const store = Store.open(folder, RUN_STORE_FILE);
+  const events = guardEventsAfter(store, 0);
+  store.close();
+  return events;
+}
+
+test.each(POLICIES)('%s holds every invariant under chaos, and each is checked', async (policy) => {
+  const run = await replay(600, { policy, chaos: true, engine: { budget: 16_000 } });
+  expect(run).toMatchObject({ violations: [], steps: 600 });
+  expect(Math.min(...Object.values(run.checks))).toBeGreaterThan(0);
+  expect(run.batches).toBeGreaterThan(10);
+});
+
+test('chaos reaches every fault, and every way for an attempt to end', async () => {
+  const { engine, violations } = await replay(2000, { chaos: true });
+  expect(violations).toEqual([]);
+  expect(ENGINE_FAULTS.filter((fault) => engine!.faults[fault] === 0)).toEqual([]);
+  const refusals = ['lock-held', 'lease-lost', 'cooldown', 'rest', 'breaker', 'rotated', 'already-compacted'];
+  expect(Object.keys(engine!.attempts)).toEqual(
+    expect.arrayContaining(['committed', 'failed', 'cancelled', 'reclaimed', ...refusals]),
+  );
+});
+
+test('without chaos no fault strikes, and the window follows the budget', async () => {
+  const run = await replay(400, { source: { type: 'synthetic', messages: 400, mix: { dump: 0 } } });
+  expect(Object.values(run.engine!.faults).filter(Boolean)).toEqual([]);
+  const sizes = readFrames(run.folder).map(({ tokens }) => tokens);
+  expect(Math.max(...sizes)).toBeGreaterThan(24_000);
+  expect(Math.max(...sizes)).toBeLessThan(32_000);
+  expect(run.view).toContain('summary: A stand-in for');
+});
+
+describe.each(POLICIES)('a planted defect is caught by its own invariant, under %s', (policy) => {
+  test.each(invariantsOf('summary'))('%s', async (defect) => {
+    const { violations } = await replay(1000, { policy, defect });
+    expect(violations.map(({ invariant }) => invariant)).toEqual([defect]);
+  });
+});
+
+test('the same seed gives the same run, and another seed does not', async () => {
+  const trace = async (seed: number) => {
+    const { folder, view } = await replay(300, { seed, chaos: true, summarizer: 'offline' });
+    return JSON.stringify([view, readFrames(folder), eventsOf(folder)]);
+  };
+  const first = await trace(5);
+  expect(await trace(5)).toBe(first);
+  expect(await trace(6)).not.toBe(first);
+});
+
+test.each([0, 1, 2])('a log of %i messages replays', async (count) => {
+  expect(await replay(count, { chaos: true })).toMatchObject({ violations: [], steps: count });
+});
+
+test('a recording places each commit at the step where the window shrank, through rotations', async () => {
+  const run = await replay(300, {
+    source: { type: 'synthetic', messages: 300, mix: { dump: 0 } },
+    engine: { commitMode: 'rotation' },
+  });
+  const recording = new Recording(run.folder);
+  const frames = readFrames(run.folder);
+  const drops = frames.flatMap(({ tokens }, step) =>
+    tokens < (frames[step - 1]?.tokens ?? 0) ? [step] : [],
+  );
+  const { attempts } = recording.track(0, 299).lanes;
+  expect(attempts.filter(({ outcome }) => outcome === 'committed').map(({ step }) => step)).toEqual(drops);
+  expect(recording.commitsAround(drops[1])).toEqual({ before: drops[0], after: drops[2] });
+  expect(recording.frame(drops[1])).toMatchObject({
+    rotations: 2,
+    why: { outcome: 'committed' },
+    inForce: [{ lane: 'rest' }],
+  });
+  expect(recording.frame(drops[1] + 4)).toMatchObject({ why: { outcome: 'not-due' }, inForce: [] });
+});
+
+test.skipIf(!hasSamples).each(['claude-code/micro-compact.jsonl', 'codex/fork.jsonl'])(
+  '%s holds every invariant under chaos',
+  async (name) => {
+    const { store, session } = await importSample(name);
+    const run = await replay(
+      0,
+      { source: { type: 'session', id: session.id }, chaos: true, summarizer: 'offline' },
+      store,
+    );
+    expect(run.violations).toEqual([]);
+    expect(run.batches).toBeGreaterThan(0);
+  },
+);
