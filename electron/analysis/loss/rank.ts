@@ -10,6 +10,7 @@ import {
   type NeedReason,
   type RankedFact,
 } from '../../../shared/model/loss';
+import { estimateTokens } from '../../support/tokens';
 import { withFate } from './facts';
 import { sharedFileNames } from './judge';
 import { TextMatcher } from './matcher';
@@ -44,6 +45,8 @@ const REASON_VALUE: Record<NeedReason, number> = {
   'fetched-again': 0,
   'searched-again': 0,
 };
+
+const FULL_REQUEST_TOKENS = 28;
 
 /** Most harmful first. */
 export function rankFacts(facts: readonly JudgedFact[], context: RankContext = {}): RankedFact[] {
@@ -91,7 +94,12 @@ function worthOf(fact: RankedFact, step: number): number {
   const recency = 1 + 0.5 / (1 + (step - fact.lastStep) / 40);
   const frequency = 1 + Math.log2(Math.min(fact.count, 16)) / 4;
   const kindValue = fact.failed ? KIND_VALUE.error + 2 : KIND_VALUE[fact.kind];
-  return kindValue * (0.05 + fact.weight) * recency * frequency * (fact.savedAs === null ? 1 : 0.1);
+  // "Looks good, go on" says less than a request that spells something out.
+  const substance =
+    fact.kind === 'request' ? Math.min(1, estimateTokens(fact.text) / FULL_REQUEST_TOKENS) : 1;
+  return (
+    kindValue * (0.05 + fact.weight) * substance * recency * frequency * (fact.savedAs === null ? 1 : 0.1)
+  );
 }
 
 function noteFinder(facts: readonly Fact[], notes: readonly string[]): (fact: Fact) => string | null {
