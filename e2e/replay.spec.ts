@@ -22,7 +22,7 @@ test('5,000 messages play to the end, and any step can be revisited', async ({ l
   await button(page, 'Start replay').click();
   await page.getByLabel('Speed').selectOption('Full speed');
   await expect(stepBox(page)).toHaveValue('4999', { timeout: 30_000 });
-  await expect(page.getByText('Passed')).toBeVisible();
+  await expect(page.getByText('Passed', { exact: true })).toBeVisible();
   await expect(button(page, 'Play')).toBeVisible();
   await expect(page.getByRole('img', { name: 'holds' })).toHaveCount(8);
 
@@ -65,7 +65,7 @@ test('bad settings are explained, and play stops at a planted defect', async ({ 
 test('the keyboard leads from a line of the view down to its message', async ({ launch }) => {
   const page = await openReplay(launch);
   await button(page, 'Start replay').click();
-  await expect(page.getByText('Passed')).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByText('Passed', { exact: true })).toBeVisible({ timeout: 30_000 });
   await jumpTo(page, 4000);
   await page.getByRole('radio', { name: 'Tree' }).click();
   const tree = page.getByLabel('Summary tree over 4,001 messages');

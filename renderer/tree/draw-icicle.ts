@@ -29,7 +29,7 @@ export interface IcicleScene {
 export const GUTTER = 52;
 const AXIS = 18;
 const MARGIN = 8;
-const TALLEST_ROW = 44;
+const TALLEST_ROW = 80;
 
 export interface Geometry {
   rowHeight: number;
@@ -58,7 +58,12 @@ type Frame = { width: number; height: number; palette: Palette };
 function boxOf(span: Span, geometry: Geometry, width: number): [number, number, number, number] {
   const left = Math.max(GUTTER - 2, geometry.x(span.from));
   const right = Math.min(width + 2, geometry.x(span.to));
-  return [left, geometry.top(span.row), Math.max(1, right - left - 1), geometry.rowHeight - 1];
+  return [
+    left,
+    geometry.top(span.row),
+    right - left > 4 ? right - left - 1 : Math.max(1, right - left),
+    geometry.rowHeight - 1,
+  ];
 }
 
 function drawCell(context: Context, cell: IcicleCell, geometry: Geometry, { width, palette }: Frame): void {
@@ -77,13 +82,19 @@ function drawCell(context: Context, cell: IcicleCell, geometry: Geometry, { widt
     context.globalAlpha = 1;
   }
   if (w < 34 || h < 12) return;
-  context.save();
-  context.beginPath();
-  context.rect(x, y, w - 3, h);
-  context.clip();
   context.fillStyle = cell.look === 'solid' ? palette.text : palette['text-muted'];
-  context.fillText(visibleText(cell.label.slice(0, w / 4)), x + 5, y + h / 2 + 0.5);
-  context.restore();
+  context.fillText(fitted(context, visibleText(cell.label.slice(0, w / 4)), w - 8), x + 5, y + h / 2 + 0.5);
+}
+
+/** The start of a label that fits; nothing where not even its name does. */
+function fitted(context: Context, label: string, room: number): string {
+  const [name = ''] = label.split('  ', 1);
+  const width = context.measureText(label).width;
+  if (width <= room) return label;
+  let length = Math.floor((label.length * room) / width);
+  while (length > 0 && context.measureText(`${label.slice(0, length)}…`).width > room) length--;
+  if (length > name.length + 4) return `${label.slice(0, length).toWellFormed()}…`;
+  return context.measureText(name).width <= room ? name : '';
 }
 
 function drawCut(
@@ -125,7 +136,8 @@ function drawAxes(
   context.fillStyle = palette['text-muted'];
   for (const tick of ticksOf(scene.viewport, width / 110)) {
     context.fillRect(geometry.x(tick), height - AXIS + 2, 1, 10);
-    context.fillText(formatCount(tick), geometry.x(tick) + 4, height - AXIS / 2 + 1);
+    const [label, left] = [formatCount(tick), geometry.x(tick) + 4];
+    if (left + context.measureText(label).width < width) context.fillText(label, left, height - AXIS / 2 + 1);
   }
   context.textAlign = 'right';
   for (let row = 0; row < scene.rows; row += Math.ceil(12 / geometry.rowHeight)) {

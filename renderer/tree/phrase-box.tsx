@@ -24,7 +24,7 @@ export function PhraseBox(): ReactNode {
   return (
     <SearchInput
       label="Trace a phrase up the tree"
-      style={{ width: 210 }}
+      style={{ width: 236 }}
       maxLength={MAX_PHRASE_LENGTH}
       value={draft ?? phrase ?? ''}
       onChange={(event) => setDraft(event.target.value)}
