@@ -16,10 +16,10 @@ test('a lost rule comes first, goes into the restore note, and is traced to wher
   launch,
 }) => {
   const page = await openDemo(launch);
-  await expect(page.getByRole('button', { name: 'Earlier compaction' })).toBeEnabled();
   await page.getByRole('radio', { name: 'Diff' }).click();
   await expect(page.getByText(/lines? added, \d+ removed/)).toBeVisible();
-  await expect(page.locator('del').filter({ hasText: 'migrations' }).first()).toBeAttached();
+  await expect(page.locator('ins').first()).toContainText(RULE);
+  await page.getByRole('button', { name: 'Earlier compaction' }).click();
 
   await expect(page.locator('.fact').first()).toContainText(RULE);
   await expect(fact(page, RULE)).toContainText('repeated by the user');
@@ -34,10 +34,10 @@ test('a lost rule comes first, goes into the restore note, and is traced to wher
     .getByRole('searchbox', { name: 'Trace a phrase', exact: true })
     .fill('already run in production');
   await expect(page.locator('.trace-status')).toContainText(/first at step \d+\. Dropped at step \d+/);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Home');
   await page.locator('.trace-status').getByRole('button').last().click();
-  expect(Number(await cursor(page).getAttribute('aria-valuenow'))).toBeLessThanOrEqual(
-    Number(compactionStep),
-  );
+  await expect(cursor(page)).toHaveAttribute('aria-valuenow', compactionStep);
   await page.getByRole('searchbox', { name: 'Trace a phrase', exact: true }).fill('no such words');
   await expect(page.getByText('The phrase does not occur in this session.')).toBeVisible();
 });

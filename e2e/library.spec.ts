@@ -66,7 +66,7 @@ test('sessions can be sorted, filtered, opened and deleted', async ({ launch, sa
   await page.keyboard.press('Delete');
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await page.getByRole('button', { name: 'Clear the filters' }).click();
-  await expect(names(page)).toHaveText([/apple/, /berry/]);
+  await expect(names(page)).toHaveText([/berry/, /apple/]);
   expect(readFileSync(paths[2]!, 'utf8')).toBe(chatLog('cherry', 6));
 });
 

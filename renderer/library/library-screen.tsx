@@ -84,6 +84,8 @@ function Sessions({ sessions }: { sessions: Session[] }): ReactNode {
     [sessions, matches, sortValue, descending, opened],
   );
   const matched = useMemo(() => matches && sessions.filter(matches).length, [sessions, matches]);
+  const [order] = useParam('sort');
+  const clearFilters = (): void => updateRoute({ params: order ? { sort: order } : {} });
   const toggle = (id: string): void =>
     setOpened(new Set(opened.has(id) ? [...opened].filter((other) => other !== id) : [...opened, id]));
   return (
@@ -95,7 +97,7 @@ function Sessions({ sessions }: { sessions: Session[] }): ReactNode {
         <EmptyState
           icon={SearchX}
           title="No session matches"
-          action={<Button onClick={() => updateRoute({ params: {} })}>Clear the filters</Button>}
+          action={<Button onClick={clearFilters}>Clear the filters</Button>}
         >
           The filter looks at titles, projects, agents, models and paths.
         </EmptyState>

@@ -37,8 +37,7 @@ function offsetShowing(row: VirtualItem, { scrollTop, clientHeight }: HTMLElemen
 }
 
 export function LongList(props: LongListProps): ReactNode {
-  const { scroller, list, first, hold, onScrollEnd } = useSlab(props);
-  const release = (): void => hold(false);
+  const { scroller, list, first, release, onScrollEnd } = useSlab(props);
   return (
     <ScrollArea
       label={props.label}
@@ -70,7 +69,8 @@ interface Slab {
   scroller: React.RefObject<HTMLElement | null>;
   list: ReturnType<typeof useVirtualizer<HTMLElement, Element>>;
   first: number;
-  hold(isHeld: boolean): void;
+  /** The reader takes over the scrolling. */
+  release(): void;
   onScrollEnd(): void;
 }
 
@@ -112,21 +112,32 @@ function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongList
   const hold = (isHeld: boolean): void =>
     setHeld((old) => (old.isHeld === isHeld ? old : { ...old, isHeld }));
 
-  function onScrollEnd(): void {
-    const element = scroller.current;
-    const top = element && list.getVirtualItemForOffset(element.scrollTop);
-    if (!element || !top || isHeld) return;
-    const isAtBottom = element.scrollHeight - element.scrollTop - element.clientHeight < 2;
+  function slide(element: HTMLElement): void {
+    const top = list.getVirtualItemForOffset(element.scrollTop);
+    if (!top || (top.index >= EDGE_ROWS && top.index <= SLAB_ROWS - EDGE_ROWS)) return;
     const index = first + top.index;
-    if (following && isAtBottom && first + SLAB_ROWS >= count) hold(true);
-    else if (
-      (top.index < EDGE_ROWS || top.index > SLAB_ROWS - EDGE_ROWS) &&
-      slabAround(index, count) !== first
-    ) {
-      anchor.current = { index, offset: element.scrollTop - top.start };
-      setFirst(slabAround(index, count));
-    }
+    if (slabAround(index, count) === first) return;
+    anchor.current = { index, offset: element.scrollTop - top.start };
+    setFirst(slabAround(index, count));
   }
 
-  return { scroller, list, first, hold, onScrollEnd };
+  function release(): void {
+    const element = scroller.current;
+    hold(false);
+    // Against the edge nothing scrolls, so no end of a scroll would come.
+    if (element && (element.scrollTop === 0 || isAtBottom(element))) slide(element);
+  }
+
+  function onScrollEnd(): void {
+    const element = scroller.current;
+    if (!element || isHeld) return;
+    if (following && isAtBottom(element) && first + SLAB_ROWS >= count) hold(true);
+    else slide(element);
+  }
+
+  return { scroller, list, first, release, onScrollEnd };
+}
+
+function isAtBottom({ scrollHeight, scrollTop, clientHeight }: HTMLElement): boolean {
+  return scrollHeight - scrollTop - clientHeight < 2;
 }
