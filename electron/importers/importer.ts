@@ -34,6 +34,8 @@ export interface Importer<State = unknown> {
 export interface ImportContext<State> {
   /** Change it in place. */
   readonly state: State;
+  /** For the details that an agent keeps beside its log. Null for an upload, which has nothing beside it. */
+  readonly path: string | null;
   /** The first records of the file: those that `detect` saw. Empty when an import goes on. */
   readonly head: unknown[];
   /**

@@ -30,8 +30,11 @@ export interface WindowMatch {
  * Several agents log a compaction as a copy of the whole new history, without ids. This finds the
  * steps that it copies, so that they count as kept and not as lost and said again.
  */
-export function matchWindow(writer: SessionWriter, history: BlockDraft[]): WindowMatch {
-  const held = heldBlocks(writer);
+export function matchWindow(
+  writer: SessionWriter,
+  history: BlockDraft[],
+  held: Held[] = heldBlocks(writer),
+): WindowMatch {
   const copies = positionsBy(held, ({ content, stub }) => identity(content, stub ?? content.text));
   const results = positionsBy(held, ({ content, siblings }) => siblings === 1 && resultId(content));
   const used = new Set<number>();
@@ -105,9 +108,9 @@ export function asNew(draft: BlockDraft): Placed {
   return { draft, source: null, pruned: false };
 }
 
-export function heldBlocks(writer: SessionWriter): Held[] {
+export function heldBlocks(writer: SessionWriter, window: WindowEntry[] = writer.window()): Held[] {
   const held: Held[] = [];
-  for (const { step, block: only, stub } of windowItems(writer.window())) {
+  for (const { step, block: only, stub } of windowItems(window)) {
     const { blocks, sent } = writer.readStep(step);
     if (!sent) continue;
     blocks.forEach((content, block) => {

@@ -60,6 +60,8 @@ export interface SessionWriter {
   /** Returns the new step. Tool calls and results are counted from its blocks. */
   addMessage(draft: MessageDraft): number;
   addCompaction(draft: CompactionDraft): number;
+  /** For a log that tells the result twice: sets the window after the last step, which is a compaction. */
+  amendCompaction(window: WindowEntry[]): void;
   /** Adds to a message or compaction that is spread over several records. */
   addBlocks(step: number, record: SourceRecord | null, blocks: BlockDraft[]): void;
   /** Sets the usage of the call that produced `step`. A context of zero is unknown, and ignored. */

@@ -2,7 +2,7 @@ import type { BlockKind } from '../../shared/model/content';
 import type { EventData } from '../../shared/model/events';
 import type { SessionCounts } from '../../shared/model/session';
 import type { ModelCall, Step } from '../../shared/model/step';
-import { type EpochReason, mergeEntries, type WindowEntry } from '../../shared/model/window';
+import { type Epoch, type EpochReason, mergeEntries, type WindowEntry } from '../../shared/model/window';
 import { oneLine } from '../support/text';
 import { describeCompaction, findCompaction, insertCompaction, measureCompactions } from './compaction-rows';
 import type { BlockDraft, CompactionDraft, MessageDraft, SessionWriter, SourceRecord } from './drafts';
@@ -100,6 +100,12 @@ export class SessionRecorder implements SessionWriter {
     this.summary.compactionCount++;
     this.tally.unmeasuredFrom ??= step;
     return step;
+  }
+
+  amendCompaction(window: WindowEntry[]): void {
+    const step = this.steps - 1;
+    this.change(step);
+    this.log.saveEpoch({ ...(this.log.epochAt(step) as Epoch), carried: mergeEntries(window) });
   }
 
   addBlocks(step: number, record: SourceRecord | null, blocks: BlockDraft[]): void {

@@ -2,6 +2,8 @@
 
 export type JsonObject = Record<string, unknown>;
 
+/** V8 parses any depth, but runs out of stack when it writes a very deep value out again. */
+export const MAX_NESTING = 500;
 const NO_FIELDS: JsonObject = Object.freeze({});
 
 export function isObject(value: unknown): value is JsonObject {
@@ -24,11 +26,26 @@ export function asNumber(value: unknown): number | undefined {
   return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
 }
 
-/** Undefined for text that is not JSON. */
+/** Undefined for text that is not JSON, or is nested too deeply. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null && isValueTooDeep(value) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+export function isValueTooDeep(value: object, levelsLeft: number = MAX_NESTING): boolean {
+  if (levelsLeft === 0) return true;
+  if (Array.isArray(value)) {
+    for (const item of value)
+      if (typeof item === 'object' && item !== null && isValueTooDeep(item, levelsLeft - 1)) return true;
+    return false;
+  }
+  for (const key in value) {
+    const item = (value as Record<string, unknown>)[key];
+    if (typeof item === 'object' && item !== null && isValueTooDeep(item, levelsLeft - 1)) return true;
+  }
+  return false;
 }

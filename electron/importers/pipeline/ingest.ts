@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import type { SessionOrigin } from '../../../shared/model/session';
 import type { SessionWriter, SourceRecord } from '../../store/drafts';
@@ -91,6 +92,10 @@ export class Ingest implements ImportContext<unknown> {
 
   get state(): unknown {
     return this.source.progress.state;
+  }
+
+  get path(): string | null {
+    return isAbsolute(this.source.path) ? this.source.path : null;
   }
 
   get head(): unknown[] {

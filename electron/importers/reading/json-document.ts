@@ -6,6 +6,7 @@ import { jsonFault } from './json-lines';
 import { members, skipSpace, valueEnd } from './json-spans';
 import { inMebibytes, MAX_DOCUMENT_BYTES } from './limits';
 import type { LogFile } from './log-file';
+import { isTooDeep, TOO_DEEP } from './nesting';
 
 /** Reads a JSON document, or several in a row as `jq` prints them. A lone array gives its elements. */
 export async function readDocument(log: LogFile): Promise<Batch> {
@@ -24,6 +25,8 @@ export async function readDocument(log: LogFile): Promise<Batch> {
     batch.nextLine += countLines(bytes, counted, from);
     counted = from;
     const line = batch.nextLine;
+    if (isTooDeep(bytes, from, to))
+      throw new MemscopeError('bad-input', `${log.path}, line ${line}: the JSON is ${TOO_DEEP}.`);
     const text = bytes.toString('utf8', from, to);
     try {
       batch.records.push({ value: JSON.parse(text), line, offset: from, length: to - from });

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import { isValueTooDeep, MAX_NESTING } from '../../support/json';
 import { type Batch, LF } from './batch';
 import { inMebibytes, MAX_LINE_BYTES } from './limits';
 import { BrokenArchive, type LogFile } from './log-file';
+import { isTooDeep, SAFE_TO_PARSE_BYTES, TOO_DEEP } from './nesting';
 
 /** Reads JSON Lines from `start`, which lies on line `firstLine`. */
 export async function* lineBatches(log: LogFile, start: number, firstLine: number): AsyncGenerator<Batch> {
@@ -68,9 +70,12 @@ function parseLine(batch: Batch, from: number, to: number): boolean {
   const text = batch.bytes.toString('utf8', from, to);
   const line = batch.nextLine;
   if (text.charCodeAt(0) !== 0x7b && text.trim() === '') return false;
+  const isLong = to - from > SAFE_TO_PARSE_BYTES;
+  if (isLong && isTooDeep(batch.bytes, from, to)) return skipTooDeep(batch);
   try {
     const value: unknown = JSON.parse(text);
     if (typeof value === 'object' && value !== null) {
+      if (!isLong && to - from > 2 * MAX_NESTING && isValueTooDeep(value)) return skipTooDeep(batch);
       batch.records.push({ value, line, offset: batch.start + from, length: to - from });
       return true;
     }
@@ -78,6 +83,11 @@ function parseLine(batch: Batch, from: number, to: number): boolean {
   } catch (error) {
     batch.warnings.push({ line, message: `Skipped a line that is not valid JSON (${jsonFault(error)}).` });
   }
+  return false;
+}
+
+function skipTooDeep(batch: Batch): false {
+  batch.warnings.push({ line: batch.nextLine, message: `Skipped a line that is ${TOO_DEEP}.` });
   return false;
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { childSessions } from '../../../store/sessions';
 import { importPath, importRecords, tempFile, tempFolder, windowLines } from '../../../testing/stores';
 import { countsOf } from '../../testing/fixture';
 import { agent, listing, trajectory, user } from './testing/fixtures';
@@ -29,6 +30,16 @@ describe('ATIF', () => {
       trajectory('t', [user('List'), listing, handoff, user('So far: one file.')]),
     ]);
     expect(windowLines(reader)).toEqual(['summary: So far: one file.']);
+  });
+
+  test("a summarizer's and a continuation's files are children of the trajectory that they are named after", async () => {
+    const folder = tempFolder();
+    for (const part of ['', '.cont-1', '.cont-2', '.summarization-1-summary'])
+      tempFile(JSON.stringify(trajectory(`t${part}`, [user('a')])), `trajectory${part}.json`, folder);
+    const { store, session } = await importPath(folder);
+    expect(session.id).toBe('t');
+    expect(childSessions(store, 't').map(({ relation }) => relation)).toEqual(['continuation', 'summarizer']);
+    expect(childSessions(store, 't.cont-1')).toMatchObject([{ id: 't.cont-2' }]);
   });
 
   test('subagents are read from inside the file and from beside it', async () => {

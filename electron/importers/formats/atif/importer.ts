@@ -1,8 +1,10 @@
 import { basename, dirname, join } from 'node:path';
+import type { SessionDetails } from '../../../../shared/model/session';
 import type { SourceRecord } from '../../../store/drafts';
 import { asArray, asObject, asString, isObject } from '../../../support/json';
 import { contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
+import { smallJson } from '../../reading/small-file';
 import { addCompaction, addStep, idOf, isCompaction, resultsOf, subagentsOf } from './steps';
 
 interface AtifState {
@@ -10,6 +12,8 @@ interface AtifState {
   references: string[];
 }
 
+const CHILD_FILE = /^([^.]+)\.(.+)\.json$/;
+const CONTINUATION = /^cont-(\d+)$/;
 const SOURCES = new Set<unknown>(['system', 'user', 'agent']);
 
 const atif: Importer<AtifState> = {
@@ -31,6 +35,19 @@ function isTrajectory(record: unknown): boolean {
   return asString(asObject(record).schema_version)?.startsWith('ATIF-') ?? false;
 }
 
+/** A trajectory in a file of its own does not name its parent, but Harbor names the file after the parent's. */
+function parentBeside(path: string | null): Partial<SessionDetails> {
+  const [, stem, part] = CHILD_FILE.exec(basename(path ?? '')) ?? [];
+  if (!path || !part) return {};
+  const number = Number(CONTINUATION.exec(part)?.[1]);
+  const name = number > 1 ? `${stem}.cont-${number - 1}.json` : `${stem}.json`;
+  const parent = smallJson(join(dirname(path), name));
+  const parentId = isTrajectory(parent) ? idOf(asObject(parent)) : undefined;
+  if (!parentId) return {};
+  if (number > 0) return { parentId, relation: 'continuation' };
+  return { parentId, relation: part.startsWith('summarization') ? 'summarizer' : 'subagent' };
+}
+
 function readTrajectory(
   record: SourceRecord,
   context: ImportContext<AtifState>,
@@ -43,7 +60,11 @@ function readTrajectory(
   const writer = context.session(id, { format: 'atif', agent: asString(agent.name) || 'ATIF' });
   const model = asString(agent.model_name);
   writer.describe({ model, agentVersion: asString(agent.version) });
-  if (parentId) writer.describe({ parentId, relation: 'subagent' });
+  const lineage: Partial<SessionDetails> = parentId
+    ? { parentId, relation: 'subagent' }
+    : parentBeside(context.path);
+  // Later versions give all the trajectories of a run one `session_id`.
+  if (lineage.parentId !== id) writer.describe(lineage);
   const steps = context.elements(record, 'steps');
   let taken = -1;
   steps.forEach((step, index) => {

@@ -1,11 +1,14 @@
 import type { GuardEvent } from '../../../../shared/model/guards';
 import { toEntries, windowItems, withStubs } from '../../../../shared/model/window';
-import type { CompactionDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
+import type { BlockDraft, CompactionDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
 import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
 import { asCount, asTime } from '../../fields';
 import { addRewrite, isTalk } from '../../inferred-compaction';
-import { matchWindow, placeInCompaction } from '../../match-window';
+import { heldBlocks, matchWindow, placedWindow, placeInCompaction } from '../../match-window';
+import { draftText } from '../../messages';
 import { atmanMessage } from './messages';
+
+const TURN_SUMMARY_START = '[atman: compacted turn output]';
 
 interface Place {
   line: number;
@@ -17,7 +20,9 @@ interface Place {
 /** A compaction takes up to four records, and only the last, its checkpoint, tells the result. */
 export interface Underway {
   summary?: Place & { seq: number | null; text: string };
-  compact?: Place & { before: number | null; after: number | null; end: number | null; applies: boolean };
+  compact?: Place & { before: number | null; after: number | null };
+  /** The step of a compaction that its stated range has made, and that a checkpoint may yet correct. */
+  applied?: number;
   /** The summarizer failed, so a placeholder stands in. */
   fallback?: boolean;
 }
@@ -26,13 +31,28 @@ export function placeOf({ line, offset, length, value }: SourceRecord): Place {
   return { line, offset, length, time: asTime(asObject(value).ts) };
 }
 
-export function noteCompact(underway: Underway, record: SourceRecord): void {
+/** A range that names its summary is applied at once, as atman's own replay does. */
+export function noteCompact(writer: SessionWriter, underway: Underway, record: SourceRecord): void {
   const event = asObject(record.value);
   const [before, after] = [asCount(event.before_tokens), asCount(event.after_tokens)];
+  underway.compact = { ...placeOf(record), before, after };
+  underway.applied = undefined;
+  const { summary } = underway;
   const seq = asCount(event.replacement_msg_seq);
+  const end = asCount(event.compacted_range_end);
   const shrinks = before === null || after === null || after < before;
-  const applies = seq !== null && seq === underway.summary?.seq && shrinks;
-  underway.compact = { ...placeOf(record), before, after, end: asCount(event.compacted_range_end), applies };
+  if (!summary || seq === null || seq !== summary.seq || end === null || !shrinks) return;
+  const items = [...windowItems(writer.window())];
+  const starts = items.flatMap(({ step }, index) =>
+    writer.recall(`joined:${step}`) === undefined ? [index] : [],
+  );
+  if (end >= starts.length) return;
+  Object.assign(underway, { summary: undefined, applied: writer.steps });
+  commit(writer, underway, {
+    ...summaryDraft(summary),
+    kind: 'summary',
+    window: toEntries([{ step: writer.steps }, ...items.slice(starts[end + 1] ?? items.length)]),
+  });
 }
 
 /** A checkpoint is the truth: it can also rewrite messages outside the stated range. */
@@ -40,7 +60,12 @@ export function applyCheckpoint(writer: SessionWriter, underway: Underway, recor
   const event = asObject(record.value);
   const messages = asArray(event.messages).map((message) => atmanMessage(asObject(message)).blocks);
   const start = messages.findLastIndex((blocks) => blocks.some(({ kind }) => kind === 'summary'));
-  const match = matchWindow(writer, messages.slice(Math.max(0, start)).flat());
+  const history = messages.slice(Math.max(0, start)).flat().map(withTurnSummary);
+  if (underway.applied === writer.steps - 1) {
+    correct(writer, record, history);
+    return;
+  }
+  const match = matchWindow(writer, history);
   const at = { record, time: asTime(event.ts) };
   if (!underway.compact) {
     addRewrite(writer, match, at);
@@ -58,30 +83,44 @@ export function applyCheckpoint(writer: SessionWriter, underway: Underway, recor
   });
 }
 
-/** No checkpoint came, so the stated range is applied as atman's own replay does. */
-export function settle(writer: SessionWriter, underway: Underway): void {
-  const { summary, compact } = underway;
+/** Gives the compaction in the last step the window that its checkpoint holds. */
+function correct(writer: SessionWriter, record: SourceRecord, history: BlockDraft[]): void {
+  const step = writer.steps - 1;
+  const held = heldBlocks(writer, [...writer.window(step - 1), { from: step, to: step }]);
+  const { placed } = matchWindow(writer, history, held);
+  const added = placed.filter(({ source }) => !source).map(({ draft }) => draft);
+  let block = writer.readStep(step).blocks.length;
+  const siblings = block + added.length;
+  for (const source of held) if (source.step === step) source.siblings = siblings;
+  writer.addBlocks(step, record, added);
+  writer.amendCompaction(placedWindow(placed, () => ({ step, block: block++, siblings })));
+}
+
+/** To fit its budget, a compaction can also replace all of one turn's output with a summary of it. */
+function withTurnSummary(block: BlockDraft): BlockDraft {
+  const isSummary = block.kind === 'reply' && draftText(block).startsWith(TURN_SUMMARY_START);
+  return isSummary ? { ...block, kind: 'summary' } : block;
+}
+
+/** The window always starts at the last summary, even one that replaced nothing. */
+export function settle(writer: SessionWriter, { summary }: Underway): void {
   if (!summary) return;
-  const blocks = [{ kind: 'summary' as const, pieces: [summary.text] }];
-  const items = [...windowItems(writer.window())];
-  const starts = items.flatMap(({ step }, index) =>
-    writer.recall(`joined:${step}`) === undefined ? [index] : [],
-  );
-  const { time, line, offset, length } = summary;
-  const at = { record: { line, offset, length, value: null }, time };
-  if (compact?.applies && compact.end !== null && compact.end < starts.length) {
-    const kept = items.slice(starts[compact.end + 1] ?? items.length);
-    commit(writer, underway, {
-      ...at,
-      kind: 'summary',
-      blocks,
-      window: toEntries([{ step: writer.steps }, ...kept]),
-    });
-  } else {
-    // The window always starts at the last summary, even one that replaced nothing.
-    if (items.length > 0) writer.continueFrom([], 'prune');
-    writer.addMessage({ ...at, role: 'system', blocks });
-  }
+  if (writer.window().length > 0) writer.continueFrom([], 'prune');
+  writer.addMessage({ ...summaryDraft(summary), role: 'system' });
+}
+
+function summaryDraft({
+  time,
+  text,
+  line,
+  offset,
+  length,
+}: Place & { text: string }): Pick<CompactionDraft, 'record' | 'time' | 'blocks'> {
+  return {
+    record: { line, offset, length, value: null },
+    time,
+    blocks: [{ kind: 'summary', pieces: [text] }],
+  };
 }
 
 function commit(

@@ -11,6 +11,12 @@ export function guardEventOf(event: JsonObject): GuardEvent | null {
   switch (event.type) {
     case 'watch_warn':
       return event.target === 'context.compaction' ? warning(asString(event.message) ?? '') : null;
+    case 'compaction_started':
+      return { type: 'compaction-started', trigger: null, tokens: asCount(event.before_tokens) };
+    case 'compaction_failed': {
+      const message = asString(event.reason) ?? 'atman gave no reason.';
+      return { type: 'compaction-failed', trigger: null, reason: 'other', message };
+    }
     case 'context_truncated': {
       const message = `The request was cut by ${asCount(event.dropped_chars) ?? 'some'} characters to fit its budget.`;
       return { type: 'compaction-warning', reason: 'truncated', message, tokens: null };

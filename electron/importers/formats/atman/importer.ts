@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import type { SessionWriter, SourceRecord } from '../../../store/drafts';
 import { asObject, asString, isObject, type JsonObject } from '../../../support/json';
@@ -6,6 +6,7 @@ import type { Machine } from '../../../support/machine';
 import { asCount, asTime, contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
 import { addCounted, draftText, splitResults } from '../../messages';
+import { smallJson } from '../../reading/small-file';
 import {
   applyCheckpoint,
   degradeAttachment,
@@ -35,9 +36,9 @@ interface Agent {
 const JOURNAL_FORMAT = 'atman-fact-journal';
 const MESSAGES = new Set<unknown>(['user_msg', 'assistant_msg', 'tool_result_msg', 'system_msg']);
 const OPENERS = new Set<unknown>(['turn_start', 'flow_start', 'llm_call', 'checkpoint']);
-/** Flow nodes, approvals, diffs and terminals, none of which changes the window. */
+/** Flow nodes, approvals, forms, diffs and terminals, none of which changes the window. */
 const BOOKKEEPING =
-  /^(turn_|flow_|tool_|permission_|terminal_|diff_|file_|form_|mermaid_|bash_|task_|llm_|watch_|workspace_|pending_|user_inject|compaction_)/;
+  /^(turn_|flow_|tool_|permission_|terminal_|diff_|file_|form_|mermaid_|bash_|task_|llm_|watch_|workspace_|pending_|user_inject|compaction_|content_filter_|prompt_|run_|generation_|unrestricted_)/;
 
 const atman: Importer<AtmanState> = {
   format: 'atman',
@@ -53,8 +54,10 @@ const atman: Importer<AtmanState> = {
         "This is an atman fact journal, which is not supported: Memscope reads atman's events.jsonl.",
       );
     }
+    const isFirst = state.id === null;
     state.id ??= contentId('atman', context.head.map(asObject).find(isOwn) ?? event);
     const main = context.session(state.id);
+    if (context.path && (isFirst || event.type === 'turn_end')) describeFromBeside(main, context.path);
     if (event.type === 'flow_start') startRun(main, state.runs, event);
     else if (event.type === 'llm_call') holdCall(state.runs, event);
     else if (!readEvent(record, state.id, context) && !BOOKKEEPING.test(asString(event.type) ?? '')) {
@@ -77,6 +80,17 @@ function dataFolder({ home, env, platform }: Machine): string {
   if (platform === 'darwin') return join(home, 'Library', 'Application Support', 'atman');
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'atman');
   return join(home, '.local', 'share', 'atman');
+}
+
+/** atman rewrites these files as the session goes on. Only they hold its title and its budget. */
+function describeFromBeside(writer: SessionWriter, path: string): void {
+  const meta = asObject(smallJson(join(dirname(path), 'meta.json')));
+  const { window_budget } = asObject(smallJson(join(dirname(path), 'context_state.json')));
+  writer.describe({
+    title: asString(meta.title),
+    project: asString(meta.project_root) ?? asString(meta.start_path),
+    limitTokens: asCount(window_budget) || undefined,
+  });
 }
 
 function agentOf(event: JsonObject, mainId: string, context: ImportContext<AtmanState>): Agent {
@@ -106,8 +120,8 @@ function readEvent(record: SourceRecord, mainId: string, context: ImportContext<
   if (guardEvent) {
     writer.addEvent(guardEvent, { time: asTime(event.ts), line: record.line });
     if (event.type === 'watch_warn') describeLimits(writer, asString(event.message) ?? '');
-    if (guardEvent.type === 'compaction-failed') underway.fallback = true;
-  } else if (event.type === 'context_compact') noteCompact(underway, record);
+    if (guardEvent.type === 'compaction-failed') underway.fallback = event.type === 'watch_warn';
+  } else if (event.type === 'context_compact') noteCompact(writer, underway, record);
   else {
     delete state.underway[id];
     if (event.type === 'checkpoint') applyCheckpoint(writer, underway, record);

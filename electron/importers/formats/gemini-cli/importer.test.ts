@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { childSessions } from '../../../store/sessions';
 import {
   importPath,
   importRecords,
   importText,
+  jsonLines,
   tempFile,
   tempFolder,
   windowLines,
@@ -81,4 +83,21 @@ describe('Gemini CLI traps', () => {
     const { sessionIds, session } = await importPath(folder);
     expect([sessionIds, session.userPrompts]).toEqual([['gemini-1'], 2]);
   });
+});
+
+test("a subagent's parent and a session's project follow from where the log lies", async () => {
+  const folder = tempFolder();
+  const log = (sessionId: string, kind: string) =>
+    jsonLines([
+      { sessionId, projectHash: 'p', kind },
+      { id: 'm', type: 'user', content: 'Hi' },
+    ]);
+  tempFile('/app\n', '.project_root', folder);
+  tempFile(log('main', 'main'), 'chats/session-1.jsonl', folder);
+  tempFile(log('helper', 'subagent'), 'chats/main/helper.jsonl', folder);
+  const { store, session } = await importPath(folder);
+  expect(session).toMatchObject({ id: 'main', project: '/app', parentId: null });
+  expect(childSessions(store, 'main')).toMatchObject([
+    { id: 'helper', project: '/app', relation: 'subagent' },
+  ]);
 });

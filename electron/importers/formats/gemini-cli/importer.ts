@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { SessionWriter, SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { asObject, asString, isObject, type JsonObject } from '../../../support/json';
 import { contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
+import { smallText } from '../../reading/small-file';
 import { applyPatch, replaceMessages, rewindTo } from './history';
 import { addOrUpdate, type GeminiState, isConversation } from './messages';
 
@@ -21,6 +22,7 @@ const geminiCli: Importer<GeminiState> = {
     const fields = asObject(record.value);
     const change = { writer, record, state };
     if (isMetadata(fields)) {
+      if (context.path) describeFromPath(writer, context.path, fields.kind === 'subagent');
       describe(writer, fields);
       for (const message of context.elements(record, 'messages')) readMessage(writer, message, context);
     } else if (isObject(fields.$set)) {
@@ -42,7 +44,15 @@ function isMetadata(record: unknown): boolean {
 }
 
 function describe(writer: SessionWriter, metadata: JsonObject): void {
-  writer.describe({ title: asString(metadata.summary), project: asString(asArray(metadata.directories)[0]) });
+  writer.describe({ title: asString(metadata.summary) });
+}
+
+/** The log names neither its project nor its parent: it lies in `<project>/chats/`, or `<parent id>/` below that. */
+function describeFromPath(writer: SessionWriter, path: string, isSubagent: boolean): void {
+  const folder = dirname(path);
+  const isNested = isSubagent && basename(dirname(folder)) === 'chats';
+  if (isNested) writer.describe({ parentId: basename(folder), relation: 'subagent' });
+  writer.describe({ project: smallText(join(folder, isNested ? '../..' : '..', '.project_root'))?.trim() });
 }
 
 function readMessage(writer: SessionWriter, record: SourceRecord, context: ImportContext<GeminiState>): void {

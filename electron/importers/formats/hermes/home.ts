@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import { NOTE_FILES, NOTE_TARGETS, type NotesSnapshot, parseNotes } from '../../../../shared/model/memory';
@@ -9,6 +9,7 @@ import { contentId } from '../../fields';
 import { LF } from '../../reading/batch';
 import { MAX_LINE_BYTES } from '../../reading/limits';
 import { decodeText } from '../../reading/log-file';
+import { smallText } from '../../reading/small-file';
 import { isHermesLogLine } from './log-lines';
 
 /** The files in a Hermes home beside its database. They are optional, so unreadable ones are passed over. */
@@ -67,10 +68,10 @@ export function* newLogLines(home: string, cursor: JsonObject): Generator<string
 export function notesIn(home: string): { notes: NotesSnapshot; modifiedAt?: number }[] {
   return NOTE_TARGETS.flatMap((target) => {
     const path = join(home, 'memories', NOTE_FILES[target]);
-    const text = textOf(path);
+    const text = smallText(path);
     if (text === null) return [];
     const setting = new RegExp(`^\\s+${target}_char_limit:\\s*(\\d{1,9})\\b`, 'm');
-    const limitChars = Number(setting.exec(textOf(join(home, 'config.yaml')) ?? '')?.[1]) || null;
+    const limitChars = Number(setting.exec(smallText(join(home, 'config.yaml')) ?? '')?.[1]) || null;
     const notes: NotesSnapshot = {
       type: 'memory-snapshot',
       target,
@@ -92,14 +93,6 @@ function namesIn(folder: string): string[] {
     return readdirSync(folder).sort();
   } catch {
     return [];
-  }
-}
-
-function textOf(path: string): string | null {
-  try {
-    return decodeText(readFileSync(path));
-  } catch {
-    return null;
   }
 }
 

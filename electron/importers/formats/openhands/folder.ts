@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../../support/json';
+import { asArray, asNumber, asObject, isObject, type JsonObject } from '../../../support/json';
 import type { Extractor } from '../../importer';
-import { decodeText } from '../../reading/log-file';
+import { smallJson } from '../../reading/small-file';
 import { isLegacyEvent } from './legacy-events';
 import { DETAILS_KIND, isSdkEvent, USAGE_KIND } from './sdk-events';
 
@@ -16,13 +16,13 @@ export const conversationFolder: Extractor = {
   claims: (path) =>
     eventFiles(path)
       .slice(0, FILES_TO_JUDGE_BY)
-      .map(({ file }) => readJson(file))
+      .map(({ file }) => smallJson(file))
       .some((event) => isSdkEvent(event) || isLegacyEvent(event)),
   *changes(path, cursor) {
-    yield* stateChanges(asObject(readJson(join(path, 'base_state.json'))), cursor);
+    yield* stateChanges(asObject(smallJson(join(path, 'base_state.json'))), cursor);
     const files = eventFiles(path).filter(({ index }) => index > (asNumber(cursor.lastEvent) ?? -1));
     for (const entry of files) {
-      const event = readJson(entry.file);
+      const event = smallJson(entry.file);
       const isHalfWritten = !isObject(event) && entry === files.at(-1);
       if (isHalfWritten) return;
       cursor.lastEvent = entry.index;
@@ -62,13 +62,5 @@ function eventFiles(path: string): { index: number; file: string }[] {
       .sort((a, b) => a.index - b.index);
   } catch {
     return [];
-  }
-}
-
-function readJson(file: string): unknown {
-  try {
-    return parseJson(decodeText(readFileSync(file)));
-  } catch {
-    return undefined;
   }
 }
