@@ -69,7 +69,7 @@ export interface SessionWriter {
   /** For a log that tells a step's nature only later: changes blocks of kind `from` to kind `to`. */
   relabel(step: number, from: BlockTraits['kind'], to: BlockTraits['kind']): void;
   /** What counts as a prompt or a response differs by format, so each writer says so. */
-  count(what: 'userPrompts' | 'assistantResponses'): void;
+  count(what: 'userPrompts' | 'assistantResponses' | 'toolCalls' | 'toolResults'): void;
   /** Everything so far was replayed from the parent session; its own part starts at `line`. */
   endInheritedPart(line: number | null): void;
   /** The next step follows `window`, and not the step before it. */

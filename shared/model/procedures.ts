@@ -34,6 +34,13 @@ export interface ProcedureTexts {
   content: string;
 }
 
+export const TEXT_FIELDS = ['description', 'whenToUse', 'content'] as const;
+export const TEXT_LABELS: Record<keyof ProcedureTexts, string> = {
+  description: 'Description',
+  whenToUse: 'When to use',
+  content: 'Steps',
+};
+
 export type LearnMethod = 'model' | 'rules';
 
 export interface ProcedureVersion extends ProcedureTexts {
@@ -75,6 +82,8 @@ export interface LearnJob {
   /** Over all its runs. */
   modelCalls: number;
   startedAt: number;
+  /** The procedures that it created or revised, and that still exist. */
+  filenames: string[];
 }
 
 export interface LearnCall {

@@ -11,9 +11,9 @@ import type { Model } from '../../engine/models/model';
 import {
   completeSegment,
   countModelCall,
+  filenamesWritten,
   type JobRow,
   listJobs,
-  listOperations,
   listSegments,
   readJob,
   readTrajectory,
@@ -129,8 +129,7 @@ function resultOf(
   store: Store,
   { key, requestId, trajectory, method, segments, modelCalls }: JobRow,
 ): LearnResult {
-  const filenames = new Set(listOperations(store, key).map((operation) => operation.filename));
-  const procedures = [...filenames].flatMap((filename) => readProcedure(store, filename) ?? []);
+  const procedures = filenamesWritten(store, key).flatMap((filename) => readProcedure(store, filename) ?? []);
   const summary = listSegments(store, key).at(-1)?.summary ?? '';
   return { requestId, trajectory, method, segments, modelCalls, repeated: false, summary, procedures };
 }
@@ -139,7 +138,8 @@ function resultOf(
 export function learnJobs(store: Store, now: number): LearnJob[] {
   return store.read(() => {
     const running = liveLease(store, now)?.requestId;
-    return listJobs(store).map(({ key: _key, digest: _digest, ...job }): LearnJob => {
+    return listJobs(store).map(({ key, digest: _digest, ...row }): LearnJob => {
+      const job = { ...row, filenames: filenamesWritten(store, key) };
       if (job.state === 'running' && job.requestId !== running) {
         return { ...job, state: 'failed', incomplete: true, error: 'It was interrupted.' };
       }

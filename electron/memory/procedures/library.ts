@@ -6,6 +6,7 @@ import {
   type ProcedureIndex,
   type ProcedureTexts,
   type ProcedureVersion,
+  TEXT_FIELDS,
 } from '../../../shared/model/procedures';
 import type { TokenCounter } from '../../engine/models/counters';
 import { matchProcedures, putProcedureVersion, readProcedure, UNSPACED } from '../../store/memory/procedures';
@@ -69,7 +70,7 @@ function save(
   version: number,
 ): number {
   const texts = { ...given };
-  for (const field of ['description', 'whenToUse', 'content'] as const) {
+  for (const field of TEXT_FIELDS) {
     texts[field] = given[field].toWellFormed();
     if (!texts[field].trim()) throw new MemscopeError('bad-input', `The ${TEXT_NAMES[field]} is empty.`);
     const size = count(texts[field]);

@@ -1,7 +1,7 @@
 import type { LearnCall, LearnJob, LearnSegment } from '../../../shared/model/procedures';
 import type { Store } from '../store';
 
-export interface JobRow extends Omit<LearnJob, 'incomplete'> {
+export interface JobRow extends Omit<LearnJob, 'incomplete' | 'filenames'> {
   key: number;
   /** Of the trajectory's text. */
   digest: string;
@@ -122,6 +122,17 @@ export function listOperations(store: Store, key: number): Operation[] {
        WHERE job = ? ORDER BY rowid`,
     )
     .all(key);
+}
+
+/** What a job wrote to, in order, less what has been deleted since. */
+export function filenamesWritten(store: Store, key: number): string[] {
+  return store
+    .statement<{ filename: string }>(
+      `SELECT filename FROM learn_operations JOIN procedures USING (filename) WHERE job = ?
+       GROUP BY filename ORDER BY min(learn_operations.rowid)`,
+    )
+    .all(key)
+    .map(({ filename }) => filename);
 }
 
 /** Call inside the write that it records. */

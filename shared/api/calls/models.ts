@@ -26,6 +26,8 @@ export const modelsCalls = {
   'models.hasKey': declareCall('read', { variable: keyVariableSchema }).returns<boolean>(),
   /** Tries each model of settings that need not be saved yet. */
   'models.test': declareCall('write', { settings: modelSettingsSchema }).returns<ConnectionTest[]>(),
+  /** Our own words in each kind of request, with the notes as they stand. */
+  'models.prompts': declareCall('analysis', {}).returns<Record<'summary' | 'flush' | 'learn', string>>(),
   /** A text as an endpoint would get it. */
   'models.mask': declareCall('analysis', { text: z.string().max(1_000_000) }).returns<{
     text: string;

@@ -1,3 +1,29 @@
-export const shareCalls = {};
+import { z } from 'zod';
+import { EXPORT_FORMATS, type ExportPreview, type ExportResult } from '../../model/export';
+import type { IncidentInfo } from '../../model/incident';
+import type { Job } from '../../model/job';
+import { declareCall, sessionId, stepNumber } from '../define';
+
+/** With `compaction`, only the steps around the compaction at that step. */
+const scope = { id: sessionId, compaction: stepNumber.optional() };
+
+export const shareCalls = {
+  /** What an export would hold, and the secrets in it. */
+  'share.preview': declareCall('write', scope).returns<Job<ExportPreview>>(),
+  /** Writes a temporary file, which the page then fetches with `share.take`: it may be on another machine. */
+  'share.export': declareCall('write', {
+    ...scope,
+    format: z.enum(EXPORT_FORMATS),
+    step: stepNumber.optional(),
+    mask: z.boolean().default(true),
+  }).returns<Job<ExportResult>>(),
+  /** The next piece of a finished export. The file is deleted after its last piece. */
+  'share.take': declareCall('write', { jobId: z.string(), offset: z.number().int().min(0) }).returns<{
+    base64: string;
+    done: boolean;
+  }>(),
+  /** Null unless the session was read from an incident file. */
+  'share.incident': declareCall('read', { id: sessionId }).returns<IncidentInfo | null>(),
+};
 
 export type SharePushes = Record<never, never>;

@@ -1,0 +1,186 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { EXPORT_FORMATS } from '../../../shared/model/export';
+import { FIXTURES } from '../../importers/testing/conformance';
+import { countsOf, writeFixture } from '../../importers/testing/fixture';
+import type { SessionReader } from '../../store/session-reader';
+import { thisMachine } from '../../support/machine';
+import { activeMarkup, HOSTILE, rawControls } from '../../testing/hostile';
+import {
+  hasSamples,
+  importPath,
+  importSample,
+  importText,
+  tempFolder,
+  windowLines,
+} from '../../testing/stores';
+import { analyseSession } from '../findings/analyse';
+import { tell } from '../loss/testing/story';
+import { type ExportRequest, exportSession } from './export-session';
+
+async function exported(reader: SessionReader, request: Partial<ExportRequest> = {}, more = {}) {
+  const path = join(tempFolder(), 'out.memscope');
+  const machine = { ...thisMachine(), env: { OWN_API_KEY: 'plainwordsaskey' } };
+  const around = { store: reader.store, machine, signal: new AbortController().signal, report() {}, ...more };
+  const result = await exportSession(
+    { id: reader.session.id, format: 'incident', mask: true, path, ...request },
+    around,
+  );
+  return { ...result, path, text: readFileSync(path, 'utf8') };
+}
+
+/** Lines are those of the file that was read, so they differ. */
+const withoutLines = (value: unknown) =>
+  JSON.parse(
+    JSON.stringify(value, (name, field) => (name === 'line' || name === 'childId' ? undefined : field)),
+  );
+
+function everything(reader: SessionReader) {
+  const steps = Array.from(reader.steps(), (step) => ({
+    ...step,
+    window: reader.window(step.step),
+    size: reader.sizeAt(step.step),
+  }));
+  const { losses, findings } = analyseSession(reader);
+  const found = findings.map(({ rule, severity, step }) => ({ rule, severity, step }));
+  return withoutLines({ counts: countsOf(reader), steps, compactions: reader.compactions(), losses, found });
+}
+
+async function expectRoundTrip(reader: SessionReader) {
+  const copy = await importPath((await exported(reader, { mask: false })).path);
+  expect(copy.warnings).toEqual([]);
+  expect(everything(copy.reader)).toEqual(everything(reader));
+}
+
+describe('an incident has the steps, windows, sizes, losses and findings of its session', () => {
+  // A session whose findings rest on the agent's live locks has more than an incident carries.
+  test.each(FIXTURES.filter(({ lines, document }) => lines ?? document))(
+    '$format: $name',
+    async (fixture) => {
+      await expectRoundTrip((await importPath(writeFixture(fixture))).reader);
+    },
+  );
+
+  test
+    .skipIf(!hasSamples)
+    .each(['claude-code/micro-compact.jsonl', 'codex/fork.jsonl', 'pi/two-compactions.jsonl'])(
+    '%s',
+    async (name) => expectRoundTrip((await importSample(name)).reader),
+  );
+});
+
+test('the steps around one compaction keep their numbers and windows, and nothing else is in the file', async () => {
+  const reader = tell((story) => {
+    story.writer.describe({ title: 'Billing' });
+    story.user('Long gone.');
+    const kept = story.user('Kept by the first.');
+    story.compact('First summary.', { keep: [{ from: kept, to: kept }] });
+    story.read('/app/billing.ts');
+    story.compact('Second summary.');
+    story.read('/app/billing.ts');
+    story.compact('Third summary.');
+    story.user('Much later.');
+  });
+  const { path, text, ...result } = await exported(reader, { compaction: 5 });
+  expect(result).toMatchObject({ fromStep: 3, toStep: 7, steps: 7, filename: 'story-step-5.memscope' });
+  expect(text).not.toMatch(/Long gone|Third summary|Much later/);
+  const copy = await importPath(path);
+  expect(copy.reader.events(['incident'])).toMatchObject([{ opensAt: 5, from: 3, to: 7 }]);
+  for (let step = 3; step <= 7; step++)
+    expect(windowLines(copy.reader, step)).toEqual(windowLines(reader, step));
+  expect(analyseSession(copy.reader).losses).toMatchObject([{ step: 5, facts: [{ need: { step: 6 } }] }]);
+  await expect(exported(reader, { compaction: 4 })).rejects.toThrow('Compactions are at: 2, 5, 8.');
+  await expect(exported(reader, { compaction: 5, step: 9 })).rejects.toThrow('has steps 3 to 7');
+});
+
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+const PASSWORD = 'correct7horse7battery';
+
+function leakySession() {
+  return tell((story) => {
+    story.user(`Use ${TOKEN}, or ${PASSWORD}.`);
+    const call = story.run(`export DB_PASSWORD=${PASSWORD}\necho ${TOKEN}`, 'plainwordsaskey');
+    story.reply(`${PASSWORD} and ${TOKEN} work.`);
+    story.compact(`Token: ${TOKEN}`, { keep: [{ step: call + 1, stub: `[cleared ${TOKEN}]` }] });
+    story.writer.addEvent({ type: 'cooldown-started', until: 1, reason: null, message: TOKEN }, { time: 0 });
+  });
+}
+
+test.each(EXPORT_FORMATS)(
+  '%s: a secret found anywhere is masked everywhere, and listed without its value',
+  async (format) => {
+    const { text, secrets } = await exported(leakySession(), { format });
+    expect(text).toContain('[masked github]');
+    expect(text + JSON.stringify(secrets)).not.toMatch(/ghp_|a1B2|horse|plainwords/);
+    expect(secrets).toMatchObject([
+      { kind: 'github', step: 0, context: 'Use [masked github], or [masked api-key].' },
+      { kind: 'assignment', step: 1, count: 1 },
+      { kind: 'api-key', step: 2 },
+    ]);
+    expect((await exported(leakySession(), { format, mask: false })).text).toContain(TOKEN);
+  },
+);
+
+test('a title that was cut inside a secret keeps no part of it', async () => {
+  const { text } = await exported(tell((story) => story.user(`${'word '.repeat(18)}${TOKEN}`)));
+  expect(text).not.toContain('a1B2');
+});
+
+test.each(EXPORT_FORMATS)(
+  '%s: script, remote images, formulas and control characters stay inert',
+  async (format) => {
+    const reader = tell((story) => {
+      story.user(HOSTILE);
+      story.reply(HOSTILE, { contextTokens: 10, model: HOSTILE });
+      story.tool(HOSTILE, HOSTILE, HOSTILE);
+      story.compact(HOSTILE);
+      story.writer.describe({ project: HOSTILE, agentVersion: HOSTILE });
+    });
+    const { text, path } = await exported(reader, { format });
+    expect(text).toContain('alert(1)');
+    expect(rawControls(text)).toEqual([]);
+    if (format === 'markdown') expect(activeMarkup(text)).toEqual([]);
+    if (format === 'json') expect(JSON.parse(text).steps[0].blocks[0].text).toBe(HOSTILE);
+    if (format === 'incident')
+      expect(windowLines((await importPath(path)).reader)).toEqual([`summary: ${HOSTILE}`]);
+    if (format === 'csv')
+      expect([text.match(/,"'=/g)?.length, text.match(/(?:^|[,;])"?[=+@]/gm)]).toEqual([3, null]);
+  },
+);
+
+test('the CSV has one row for each call, and leaves empty what was not logged', async () => {
+  const reader = tell((story) => {
+    story.user('Go.');
+    story.reply('One, "two".', { contextTokens: 900, cachedTokens: 0, model: 'm' });
+    story.compact('Summary.');
+    story.run('ls');
+  });
+  const [head, ...rows] = (await exported(reader, { format: 'csv' })).text.trimEnd().split('\r\n');
+  expect(head).toMatch(/^\ufeffstep,line,time,model,recorded_context_tokens/);
+  expect(rows).toEqual([
+    expect.stringMatching(/^1,,,"m",900,0,,\d+,0,"","One, ""two""."$/),
+    expect.stringMatching(/^3,,,,,,,\d+,1,"Bash",""$/),
+  ]);
+});
+
+test('a cancelled export leaves no file', async () => {
+  const abort = new AbortController();
+  const folder = tempFolder();
+  const report = ({ detail }) => detail === 'Writing' && abort.abort();
+  await expect(
+    exported(leakySession(), { path: join(folder, 'a') }, { signal: abort.signal, report }),
+  ).rejects.toThrow('abort');
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a newer incident is refused by name, and a damaged step is reported with its line', async () => {
+  const { text } = await exported(leakySession());
+  await expect(importText(text.replace('"version":1', '"version":2'))).rejects.toThrow('version 2');
+  const { warnings, session } = await importText(text.replace('"role":"tool"', '"role":7'));
+  expect(warnings).toMatchObject([
+    { line: 4, message: expect.stringContaining('role') },
+    { message: 'Steps 2 to 2 are missing.' },
+  ]);
+  expect(session.steps).toBe(5);
+});

@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { builtFile } from '../host/testing/built';
+import { chatLog } from '../host/testing/chat-log';
+import { createSandbox } from '../host/testing/sandbox';
+import { jsonLines } from '../testing/stores';
+
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+
+function machine(log = chatLog(`Deploy with ${TOKEN}`)) {
+  const sandbox = createSandbox();
+  onTestFinished(sandbox.remove);
+  sandbox.write('log.jsonl', log);
+  const run = (line: string) =>
+    spawnSync(process.execPath, [builtFile('memscope.js'), ...line.split(' ')], {
+      env: sandbox.env,
+      cwd: sandbox.home,
+      encoding: 'utf8',
+    });
+  return { ...sandbox, run, read: (name: string) => readFileSync(join(sandbox.home, name), 'utf8') };
+}
+
+test('check gives an incident the verdict of its log, on a machine that never saw the log', () => {
+  const common = { sessionId: 'session-x', version: '2.0.0', isSidechain: false };
+  const emptySummary = jsonLines([
+    {
+      ...common,
+      type: 'system',
+      subtype: 'compact_boundary',
+      uuid: 'b',
+      parentUuid: null,
+      logicalParentUuid: 'a1',
+    },
+    {
+      ...common,
+      type: 'user',
+      uuid: 'c',
+      parentUuid: 'b',
+      isCompactSummary: true,
+      message: { role: 'user', content: ' ' },
+    },
+    { ...common, type: 'user', uuid: 'd', parentUuid: 'c', message: { role: 'user', content: 'Go on.' } },
+  ]);
+  const here = machine(chatLog().replace(/session-\w+/g, 'session-x') + emptySummary);
+  expect(here.run('export log.jsonl --compaction 2').stdout).toContain('session-x-step-2.memscope');
+  expect([existsSync(here.store), readdirSync(here.env.TMPDIR)]).toEqual([false, []]);
+  const there = machine('');
+  there.write('got.memscope', here.read('session-x-step-2.memscope'));
+  const [original, shared] = [here.run('check log.jsonl --json'), there.run('check got.memscope --json')];
+  const rules = ({ stdout }) => JSON.parse(stdout).findings.map(({ rule, step }) => `${rule} at ${step}`);
+  expect([shared.status, rules(shared)]).toEqual([1, rules(original)]);
+});
+
+test('secrets are masked unless --no-mask is given, and --preview writes nothing', () => {
+  const { run, read, home } = machine();
+  expect(run('export log.jsonl --preview').stdout).toMatch(/github +0 +\d +Deploy with \[masked github]/);
+  expect(readdirSync(home)).toEqual(['log.jsonl']);
+  expect(JSON.parse(run('export log.jsonl -o a.md --json').stdout)).toMatchObject({
+    format: 'markdown',
+    secretCount: 1,
+  });
+  expect(read('a.md')).not.toContain(TOKEN);
+  expect(run('export log.jsonl -o a.md --no-mask --force').stdout).toContain('NOT masked');
+  expect(read('a.md')).toContain(TOKEN);
+});
+
+test('a stored session can be written to stdout', () => {
+  const { run } = machine();
+  const [{ id }] = JSON.parse(run('import log.jsonl --json').stdout).sessions;
+  expect(JSON.parse(run(`export --session ${id} --format json -o -`).stdout).steps).toHaveLength(2);
+});
+
+test('bad usage gets a reason, and replaces nothing', () => {
+  const { run, read, write } = machine();
+  write('taken.csv', 'mine');
+  const log = read('log.jsonl');
+  for (const [flags, reason] of [
+    ['log.jsonl -o taken.csv', 'exists. --force replaces it'],
+    ['log.jsonl -o log.jsonl --force', "the session's own log"],
+    ['log.jsonl -o no/such/folder.md', 'Cannot write'],
+    ['log.jsonl --compaction 1', 'Step 1 is not a compaction. This session has none'],
+    ['--format csv', 'Give a log'],
+  ]) {
+    expect(run(`export ${flags}`)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
+  }
+  expect([read('taken.csv'), read('log.jsonl')]).toEqual(['mine', log]);
+});

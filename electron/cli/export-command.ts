@@ -1,0 +1,108 @@
+import { createReadStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { MemscopeError } from '../../shared/model/errors';
+import {
+  EXPORT_EXTENSIONS,
+  EXPORT_FORMATS,
+  type ExportFormat,
+  type ExportPreview,
+  type ExportResult,
+} from '../../shared/model/export';
+import { exportFilename } from '../analysis/export/export-session';
+import type { HostContext } from '../host/context';
+import exportJob from '../host/jobs/export.job';
+import { callLocal, resultOf } from '../host/local';
+import { requireSession } from '../store/sessions';
+import { formatCount, formatTable, printable, printResult } from './output';
+import { withPath, withStore } from './run';
+
+interface Options {
+  session?: string;
+  out?: string;
+  format?: ExportFormat;
+  compaction?: number;
+  step?: number;
+  mask: boolean;
+  preview?: boolean;
+  force?: boolean;
+}
+
+export function runExport(command: Command, path: string | undefined, options: Options): Promise<void> {
+  if (options.out === '-' && command.optsWithGlobals().json)
+    throw new MemscopeError('bad-input', 'Both --json and "--out -" write to stdout: leave one out.');
+  if (path !== undefined)
+    return withPath(command, path, ({ context, id }) => exportFrom(command, context, id, options));
+  const { session } = options;
+  if (session === undefined) throw new MemscopeError('bad-input', 'Give a log, or a --session in the store.');
+  return withStore(command, (context) => exportFrom(command, context, session, options));
+}
+
+async function exportFrom(
+  command: Command,
+  context: HostContext,
+  id: string,
+  options: Options,
+): Promise<void> {
+  const { out, compaction, step, mask } = options;
+  if (options.preview) {
+    const preview = await resultOf(context, await callLocal(context, 'share.preview', { id, compaction }));
+    return printResult(command, preview, () => `${stepsLine(preview)}.\n${secretsReport(preview)}`);
+  }
+  const extension = extname(out ?? '').toLowerCase();
+  const format =
+    options.format ?? EXPORT_FORMATS.find((one) => EXPORT_EXTENSIONS[one] === extension) ?? 'incident';
+  const request = { id, compaction, format, step, mask };
+  const write = (path: string): Promise<ExportResult> =>
+    resultOf(context, context.jobs.start(exportJob, { ...request, path }, { label: 'Exporting' }));
+  if (out === '-') return toStdout(write);
+
+  const file = resolve(out ?? exportFilename(request));
+  checkReplaceable(file, requireSession(context.store, id).session.path, options.force);
+  const { filename: _, ...result } = await write(file);
+  printResult(command, { file, ...result }, () => `Wrote ${file}\n${resultReport(result)}`);
+}
+
+async function toStdout(write: (path: string) => Promise<ExportResult>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'memscope-export-'));
+  try {
+    const path = join(folder, 'export');
+    console.error(printable(resultReport(await write(path))));
+    await pipeline(createReadStream(path), process.stdout, { end: false });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function checkReplaceable(file: string, log: string | null, force = false): void {
+  const [existing, source] = [file, log].map((path) => path && statSync(path, { throwIfNoEntry: false }));
+  if (!existing) return;
+  if (!existing.isFile())
+    throw new MemscopeError('bad-input', `${file} is not a file: give --out a file's name.`);
+  if (source && source.dev === existing.dev && source.ino === existing.ino)
+    throw new MemscopeError('bad-input', `${file} is the session's own log, and is never replaced.`);
+  if (!force) throw new MemscopeError('conflict', `${file} exists. --force replaces it.`);
+}
+
+function stepsLine({ fromStep, toStep, steps }: ExportPreview): string {
+  const earlier = steps - (toStep - fromStep + 1);
+  return `Steps ${fromStep} to ${toStep}${earlier > 0 ? `, and ${formatCount(earlier)} earlier ones still in the window` : ''}`;
+}
+
+function resultReport(result: Omit<ExportResult, 'filename'>): string {
+  const secrets = result.masked ? secretsReport(result) : 'Secrets are NOT masked.';
+  return `${stepsLine(result)}; ${result.format}, ${formatCount(result.bytes)} bytes.\n${secrets}`;
+}
+
+function secretsReport({ secretCount, secrets }: ExportPreview): string {
+  if (secretCount === 0) return 'No secret was found.';
+  const rows = secrets.map(({ kind, step, count, context }) => [
+    kind,
+    String(step ?? 'title'),
+    String(count),
+    context,
+  ]);
+  return `Secrets masked: ${formatCount(secretCount)}\n${formatTable(['Kind', 'Step ', 'Times ', 'Where'], rows, '  ')}`;
+}

@@ -1,0 +1,73 @@
+import { type ReactNode, useId, useState } from 'react';
+import { MemscopeError } from '../../shared/model/errors';
+import { MEMORY_EXPORT_FORMATS, type MemoryExportFormat } from '../../shared/model/procedures';
+import { useAction } from '../app/calls';
+import { Button, Checkbox, Dialog, Notice, plural, SafeText, toast } from '../ui';
+import { PathField } from './path-field';
+
+const LABELS: Record<MemoryExportFormat, string> = {
+  notes: 'Notes, as MEMORY.md and USER.md',
+  json: 'Procedures, as JSON files',
+  skills: 'Procedures, as SKILL.md folders that coding agents load',
+  trajectories: 'The trajectories that they were learned from, with secrets masked',
+};
+
+export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode {
+  const form = useId();
+  const [folder, setFolder] = useState('');
+  const [formats, setFormats] = useState<MemoryExportFormat[]>(['notes', 'skills']);
+  const write = useAction('memory.export', { quiet: true });
+  const isConflict = write.error instanceof MemscopeError && write.error.kind === 'conflict';
+
+  function run(overwrite: boolean): void {
+    const onSuccess = (files: string[]): void => {
+      toast(`Wrote ${plural(files.length, 'file')} to ${folder}.`, { tone: 'success' });
+      onClose();
+    };
+    write.mutate({ folder: folder.trim(), formats, overwrite }, { onSuccess });
+  }
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        type="submit"
+        form={form}
+        variant="primary"
+        busy={write.isPending}
+        disabled={!folder.trim() || formats.length === 0}
+      >
+        Export
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Export memory" width={540} onClose={onClose} footer={footer}>
+      <form
+        id={form}
+        className="stack"
+        onChange={() => write.reset()}
+        onSubmit={(event) => {
+          event.preventDefault();
+          run(false);
+        }}
+      >
+        <PathField label="Folder" pick="folder" value={folder} onChange={setFolder} />
+        {MEMORY_EXPORT_FORMATS.map((format) => (
+          <Checkbox
+            key={format}
+            label={LABELS[format]}
+            checked={formats.includes(format)}
+            onChange={({ target }) =>
+              setFormats(target.checked ? [...formats, format] : formats.filter((other) => other !== format))
+            }
+          />
+        ))}
+        {write.error && (
+          <Notice tone="danger" action={isConflict && <Button onClick={() => run(true)}>Replace</Button>}>
+            <SafeText text={write.error.message} />
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}

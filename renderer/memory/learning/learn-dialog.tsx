@@ -1,0 +1,60 @@
+import { type ReactNode, useId, useState } from 'react';
+import { useCall } from '../../app/calls';
+import { Button, clip, Dialog, Field, Notice, Select, sessionName } from '../../ui';
+import { startLearning } from '../actions';
+import { PathField } from '../path-field';
+
+export function LearnDialog({ onClose }: { onClose(): void }): ReactNode {
+  const form = useId();
+  const sessions = useCall('library.sessions', {}).data ?? [];
+  const models = useCall('models.settings', {}).data;
+  const [chosen, setChosen] = useState<string>();
+  const [path, setPath] = useState('');
+  const session = chosen ?? sessions[0]?.id ?? '';
+  const model = models?.endpoint && (models.flush ?? models.summary)?.model;
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" form={form} variant="primary" disabled={!session && !path.trim()}>
+        Learn
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Learn procedures" width={540} onClose={onClose} footer={footer}>
+      <form
+        id={form}
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void startLearning(session ? { session } : { path: path.trim() });
+          onClose();
+        }}
+      >
+        <Field label="From">
+          <Select value={session} onChange={(event) => setChosen(event.target.value)}>
+            <option value="">A file…</option>
+            {sessions.map((one) => (
+              <option key={one.id} value={one.id}>
+                {one.agent}: {clip(sessionName(one), 60)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {!session && (
+          <PathField
+            label="Text, log, Markdown or JSON, up to 20 MiB"
+            pick="files"
+            value={path}
+            onChange={setPath}
+          />
+        )}
+        <Notice>
+          {model
+            ? `All of it is sent to ${model} at ${models?.endpoint?.baseUrl}, with secrets masked.`
+            : 'No model is set up, so rules look for a command that failed, what changed, and the same command then passing.'}
+        </Notice>
+      </form>
+    </Dialog>
+  );
+}

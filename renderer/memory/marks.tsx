@@ -1,0 +1,88 @@
+import type { ReactNode } from 'react';
+import { AUTHOR_LABELS, type MemoryMark } from '../../shared/model/memory';
+import { useCall } from '../app/calls';
+import type { LaneProps, SessionProps } from '../app/feature';
+import { setStep } from '../app/router';
+import { Badge, CodeBlock, Lane, LaneSpan, oneLine, SafeText, Section, type Tone, visibleText } from '../ui';
+
+/** Where marks share a pixel, the first of these gives the colour. */
+const TONES: Record<MemoryMark['outcome'], Tone> = {
+  failed: 'danger',
+  refused: 'danger',
+  written: 'success',
+  unanswered: 'warning',
+  flushed: 'neutral',
+};
+const MARK_PX = 4;
+const MAX_TITLE_LINES = 6;
+
+function useMarks(id: string): MemoryMark[] {
+  return useCall('memory.marks', { id }, { keepPrevious: false }).data ?? [];
+}
+
+function markLine({ step, title, author, content, reason }: MemoryMark): string {
+  const detail = reason ?? content;
+  return visibleText(
+    oneLine(`Step ${step}: ${title} (${AUTHOR_LABELS[author]})${detail ? `: ${detail}` : ''}`, 160),
+  );
+}
+
+export function MemoryLane({ session, scale }: LaneProps): ReactNode {
+  const marks = useMarks(session.id);
+  if (marks.length === 0) return null;
+  const slots = new Map<number, [MemoryMark, ...MemoryMark[]]>();
+  for (const mark of marks.filter(({ step }) => step >= scale.fromStep && step <= scale.toStep)) {
+    const slot = Math.floor(scale.xOfStep(mark.step) / MARK_PX);
+    if (!slots.get(slot)?.push(mark)) slots.set(slot, [mark]);
+  }
+  return (
+    <Lane label="Memory">
+      {[...slots].map(([slot, group]) => (
+        <LaneSpan
+          key={slot}
+          from={scale.xOfStep(group[0].step)}
+          to={Math.min(scale.xOfStep(group[0].step + 1), scale.xOfStep(group[0].step) + 5 * MARK_PX)}
+          tone={
+            Object.entries(TONES).find(([outcome]) => group.some((mark) => mark.outcome === outcome))?.[1]
+          }
+          title={group.slice(0, MAX_TITLE_LINES).map(markLine).join('\n')}
+          onClick={() => setStep(group[0].step)}
+        />
+      ))}
+    </Lane>
+  );
+}
+
+export function MemorySection({ session, step }: SessionProps): ReactNode {
+  const marks = useMarks(session.id).filter((mark) => mark.step === step);
+  if (marks.length === 0) return null;
+  return (
+    <Section
+      title="Memory"
+      aside={
+        <a className="small" href="#/memory">
+          All notes
+        </a>
+      }
+    >
+      {marks.map(({ outcome, title, author, content, reason }, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: marks are only ever added at the end
+        <div key={at} className="stack memory-change">
+          <div className="row">
+            <Badge tone={TONES[outcome]}>{outcome}</Badge>
+            <span className="truncate">
+              <SafeText text={title} />
+            </span>
+            <span className="muted small number">{AUTHOR_LABELS[author]}</span>
+          </div>
+          {content && <CodeBlock text={content} />}
+          {reason && (
+            <span className="field-error">
+              <SafeText text={reason} />
+            </span>
+          )}
+        </div>
+      ))}
+    </Section>
+  );
+}

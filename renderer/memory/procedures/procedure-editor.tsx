@@ -1,0 +1,97 @@
+import { type ReactNode, useState } from 'react';
+import {
+  LEARN_LIMITS,
+  type Procedure,
+  type ProcedureTexts,
+  TEXT_FIELDS,
+  TEXT_LABELS,
+} from '../../../shared/model/procedures';
+import { useAction } from '../../app/calls';
+import { updateRoute } from '../../app/router';
+import { Button, confirm, Dialog, Field, formatCount, Input, Notice, SafeText, TextArea } from '../../ui';
+
+const ROWS = { description: 2, whenToUse: 3, content: 11 };
+
+/** A null `procedure` makes a new one. */
+export function ProcedureEditor({
+  procedure,
+  onClose,
+}: {
+  procedure: Procedure | null;
+  onClose(): void;
+}): ReactNode {
+  // `procedure` follows the store, and the edit must be held against the version that it began from.
+  const [base] = useState(procedure);
+  const [name, setName] = useState('');
+  const [texts, setTexts] = useState<ProcedureTexts>(base ?? { description: '', whenToUse: '', content: '' });
+  const write = useAction('memory.saveProcedure', { quiet: true });
+  const isChanged = TEXT_FIELDS.some((field) => texts[field] !== (base?.[field] ?? ''));
+  const newer =
+    procedure && procedure.version !== base?.version && !write.isSuccess ? procedure.version : null;
+
+  function save(expectedVersion = base?.version ?? null): void {
+    const filename = base?.filename ?? `${name.trim().replace(/\.json$/, '')}.json`;
+    const onSuccess = (): void => {
+      updateRoute({ selection: filename });
+      onClose();
+    };
+    write.mutate({ filename, expectedVersion, texts }, { onSuccess });
+  }
+  async function leave(): Promise<void> {
+    const question = {
+      title: 'Discard your changes?',
+      message: 'They have not been saved.',
+      action: 'Discard',
+      danger: true,
+    };
+    if (!isChanged || (await confirm(question))) onClose();
+  }
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" disabled={!isChanged} busy={write.isPending} onClick={() => save()}>
+        Save{base && ` as version ${base.version + 1}`}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={base ? `Edit ${base.filename}` : 'New procedure'}
+      width={720}
+      onClose={() => void leave()}
+      footer={footer}
+    >
+      {write.error && (
+        <Notice
+          tone="danger"
+          action={newer !== null && <Button onClick={() => save(newer)}>Save over version {newer}</Button>}
+        >
+          <SafeText text={write.error.message} />
+        </Notice>
+      )}
+      {!base && (
+        <Field label="File name">
+          <Input
+            className="mono"
+            placeholder="fix-stale-lockfile.json"
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </Field>
+      )}
+      {TEXT_FIELDS.map((field) => (
+        <Field key={field} label={`${TEXT_LABELS[field]}, up to ${formatCount(LEARN_LIMITS[field])} tokens`}>
+          <TextArea
+            className="mono"
+            rows={ROWS[field]}
+            value={texts[field]}
+            onChange={(event) => setTexts({ ...texts, [field]: event.target.value })}
+            onKeyDown={(event) =>
+              event.key === 'Enter' && (event.ctrlKey || event.metaKey) && isChanged && save()
+            }
+          />
+        </Field>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,178 @@
+import { PlugZap } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Endpoint, ModelRole, ModelSettings } from '../../shared/model/models';
+import { useAction } from '../app/calls';
+import {
+  Button,
+  Checkbox,
+  Field,
+  formatDuration,
+  Input,
+  Notice,
+  SafeText,
+  Section,
+  Select,
+  Spacer,
+  toast,
+} from '../ui';
+import { KeyField } from './key-field';
+import { type ChoiceDraft, checkDraft, draftOf, type ModelDraft, PROVIDERS } from './model-draft';
+
+export function ModelForm({ saved }: { saved: ModelSettings }): ReactNode {
+  const [edited, setEdited] = useState<ModelDraft | null>(null);
+  const [showsErrors, setShowsErrors] = useState(false);
+  const save = useAction('models.setSettings');
+  const test = useAction('models.test');
+  const draft = edited ?? draftOf(saved);
+  const { provider, endpoint } = draft;
+  const { settings, errors: faults } = checkDraft(draft);
+  const errors = showsErrors ? faults : {};
+  const isChanged = JSON.stringify(settings) !== JSON.stringify(saved);
+
+  function change(fields: Partial<ModelDraft> | null): void {
+    setEdited(fields && { ...draft, ...fields });
+    test.reset();
+  }
+  function ifValid(act: (input: { settings: ModelSettings }) => void): void {
+    setShowsErrors(!settings);
+    if (settings) act({ settings });
+  }
+  const changeEndpoint = (fields: Partial<Endpoint>): void =>
+    change({ endpoint: { ...endpoint, ...fields } });
+  const choiceFields = (role: ModelRole, label: string, choice: ChoiceDraft): ReactNode => {
+    const field = (name: keyof ChoiceDraft, title: string): ReactNode => (
+      <Field label={title} error={errors[`${role}.${name}`]}>
+        <Input
+          inputMode={name === 'model' ? 'text' : 'numeric'}
+          value={choice[name]}
+          onChange={(event) => change({ [role]: { ...choice, [name]: event.target.value } })}
+        />
+      </Field>
+    );
+    return (
+      <fieldset className="settings-fields" aria-label={label}>
+        {field('model', label)}
+        {field('contextTokens', 'Context, tokens')}
+        {field('maxOutputTokens', 'Longest reply, tokens')}
+      </fieldset>
+    );
+  };
+
+  return (
+    <Section title="Model">
+      <form
+        className="stack settings-form"
+        aria-label="Model"
+        onSubmit={(event) => {
+          event.preventDefault();
+          ifValid((input) => save.mutate(input, { onSuccess: () => toast('Saved', { tone: 'success' }) }));
+        }}
+      >
+        <p className="muted">
+          A model writes summaries, flushes notes and learns procedures. With none, Memscope does each by
+          rules, offline.
+        </p>
+        <div className="settings-fields">
+          <Field label="Provider">
+            <Select
+              value={provider}
+              onChange={({ target: { value } }) =>
+                change({ provider: value, endpoint: PROVIDERS[value] ?? endpoint })
+              }
+            >
+              <option value="">None: work offline</option>
+              {Object.keys(PROVIDERS).map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Count tokens by">
+            <Select
+              value={draft.counter}
+              onChange={(event) => change({ counter: event.target.value as ModelDraft['counter'] })}
+            >
+              <option value="estimate">Fast estimate</option>
+              <option value="tokenizer">OpenAI’s tokenizer</option>
+            </Select>
+          </Field>
+        </div>
+        {provider && (
+          <>
+            <div className="settings-fields">
+              <Field label="Endpoint" error={errors['endpoint.baseUrl']}>
+                <Input
+                  placeholder="https://host/v1"
+                  value={endpoint.baseUrl}
+                  // A key is meant for one endpoint, and must not follow the form to another.
+                  onChange={(event) =>
+                    change({
+                      provider: 'Other',
+                      endpoint: {
+                        ...endpoint,
+                        baseUrl: event.target.value,
+                        keyVariable: provider === 'Other' ? endpoint.keyVariable : null,
+                      },
+                    })
+                  }
+                />
+              </Field>
+              <Field label="Wire format">
+                <Select
+                  value={endpoint.api}
+                  onChange={(event) => changeEndpoint({ api: event.target.value as Endpoint['api'] })}
+                >
+                  <option value="openai">OpenAI</option>
+                  <option value="anthropic">Anthropic</option>
+                </Select>
+              </Field>
+              <Field label="Timeout, seconds" error={errors.timeoutSeconds}>
+                <Input
+                  inputMode="numeric"
+                  value={draft.timeoutSeconds}
+                  onChange={(event) => change({ timeoutSeconds: event.target.value })}
+                />
+              </Field>
+            </div>
+            <KeyField
+              variable={endpoint.keyVariable}
+              error={errors['endpoint.keyVariable']}
+              onChange={(keyVariable) => changeEndpoint({ keyVariable })}
+            />
+            {choiceFields('summary', 'Summary model', draft.summary)}
+            <Checkbox
+              label="Use another model for notes and procedures"
+              checked={draft.flush !== null}
+              onChange={(event) => change({ flush: event.target.checked ? draft.summary : null })}
+            />
+            {draft.flush && choiceFields('flush', 'Memory model', draft.flush)}
+            <p className="muted small">
+              A session’s trigger is lowered until its window fits the smaller context, with headroom.
+            </p>
+          </>
+        )}
+        {test.data?.map(({ model, fault, message, elapsedMs }, at) => (
+          <Notice key={at === 0 ? 'summary' : 'flush'} tone={fault ? 'danger' : 'success'}>
+            <SafeText
+              text={`${model} ${fault ? 'failed' : `answered in ${formatDuration(elapsedMs)}`}. ${fault ? message : ''}`}
+            />
+          </Notice>
+        ))}
+        <div className="row">
+          {provider && (
+            <Button icon={PlugZap} busy={test.isPending} onClick={() => ifValid(test.mutate)}>
+              Test connection
+            </Button>
+          )}
+          <Spacer />
+          {isChanged && <span className="muted small">Not saved yet</span>}
+          <Button disabled={!isChanged} onClick={() => change(null)}>
+            Revert
+          </Button>
+          <Button type="submit" variant="primary" disabled={!isChanged} busy={save.isPending}>
+            Save
+          </Button>
+        </div>
+      </form>
+    </Section>
+  );
+}

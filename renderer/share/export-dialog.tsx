@@ -1,0 +1,183 @@
+import { Download } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import {
+  EXPORT_EXTENSIONS,
+  EXPORT_FORMATS,
+  type ExportFormat,
+  type ExportPreview,
+} from '../../shared/model/export';
+import type { Job } from '../../shared/model/job';
+import { call } from '../app/calls';
+import type { SessionProps } from '../app/feature';
+import { cancelJob, useJob } from '../app/jobs';
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  Field,
+  Meter,
+  Notice,
+  plural,
+  SafeText,
+  Segmented,
+  Select,
+  Spacer,
+  Table,
+  toastError,
+} from '../ui';
+import { saveExport } from './save-export';
+
+const FORMATS: Record<ExportFormat, [label: string, hint: string]> = {
+  incident: [
+    'Incident',
+    'One file that opens in Memscope on another machine, and that “memscope check” accepts.',
+  ],
+  markdown: ['Markdown', 'The transcript, for an issue or a chat. All text from the log is in code blocks.'],
+  json: ['JSON', 'Every step, window change and event, for your own scripts.'],
+  csv: ['CSV', 'One row for each model call, with its token counts. No cell can run as a formula.'],
+};
+
+export function ExportDialog({
+  session,
+  overview,
+  step,
+  onClose,
+}: SessionProps & { onClose(): void }): ReactNode {
+  const { compactions } = overview;
+  const [format, setFormat] = useState<ExportFormat>('incident');
+  const [compaction, setCompaction] = useState<number>();
+  const [mask, setMask] = useState(true);
+  const scan = usePreview(session.id, compaction);
+  const preview = scan?.state === 'done' ? scan.result : null;
+  const opensAt = preview && (step < preview.fromStep || step > preview.toStep) ? compaction : step;
+
+  function save(): void {
+    void saveExport({ id: session.id, compaction, format, mask, step: opensAt });
+    onClose();
+  }
+  const footer = (
+    <>
+      {preview && (
+        <span className="muted small">
+          {plural(preview.steps, 'step')}
+          {format === 'incident' && `; opens at step ${opensAt}`}
+        </span>
+      )}
+      <Spacer />
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" icon={Download} disabled={!preview} onClick={save}>
+        Save {EXPORT_EXTENSIONS[format]} file
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Export this session" width={640} onClose={onClose} footer={footer}>
+      <Field
+        label="Steps"
+        hint={
+          compaction !== undefined &&
+          'From the summary before it to the next, so that what it lost and what that hurt are both there.'
+        }
+      >
+        <Select
+          value={compaction ?? ''}
+          onChange={({ target: { value } }) => setCompaction(value ? Number(value) : undefined)}
+        >
+          <option value="">The whole session</option>
+          {compactions.map(({ step: at, kind }) => (
+            <option key={at} value={at}>
+              Around the {kind === 'micro' ? 'micro-compaction' : 'compaction'} at step {at}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <div className="field export-format">
+        <span className="field-label">Format</span>
+        <Segmented<ExportFormat>
+          label="Format"
+          value={format}
+          options={EXPORT_FORMATS.map((value) => ({ value, label: FORMATS[value][0] }))}
+          onChange={setFormat}
+        />
+        <span className="muted small">{FORMATS[format][1]}</span>
+      </div>
+      <Checkbox label="Mask secrets" checked={mask} onChange={(event) => setMask(event.target.checked)} />
+      {scan?.error && <Notice tone="danger">{scan.error.message}</Notice>}
+      {!preview && !scan?.error && (
+        <div className="row muted" role="status">
+          <Meter
+            label="Looking for secrets"
+            width={120}
+            value={scan?.progress.done ?? 0}
+            max={scan?.progress.total ?? null}
+          />
+          Looking for secrets…
+        </div>
+      )}
+      {preview && <Secrets preview={preview} mask={mask} />}
+      <p className="muted small">
+        Rules find keys and tokens by their shape. Source code, paths, names and passwords in prose stay as
+        they are.
+      </p>
+    </Dialog>
+  );
+}
+
+/** Scans whenever the scope changes, and calls off a scan that nobody waits for. */
+function usePreview(id: string, compaction: number | undefined): Job<ExportPreview> | null {
+  const [started, setStarted] = useState<Job<ExportPreview> | null>(null);
+  useEffect(() => {
+    let isWanted = true;
+    setStarted(null);
+    const asked = call('share.preview', { id, compaction });
+    asked.then((job) => isWanted && setStarted(job), toastError);
+    return () => {
+      isWanted = false;
+      asked.then(
+        (job) => cancelJob(job.id),
+        () => {},
+      );
+    };
+  }, [id, compaction]);
+  return useJob(started);
+}
+
+function Secrets({
+  preview: { secretCount, secrets },
+  mask,
+}: {
+  preview: ExportPreview;
+  mask: boolean;
+}): ReactNode {
+  if (secretCount === 0) return <Notice tone="success">No secret was found.</Notice>;
+  return (
+    <>
+      <Notice tone={mask ? 'accent' : 'danger'}>
+        {plural(secretCount, 'secret')} will be {mask ? 'masked' : 'readable by anyone who gets this file'}.
+        {secrets.length < secretCount && ` The first ${secrets.length} are listed.`}
+      </Notice>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
+      <div className="export-secrets" tabIndex={0}>
+        <Table
+          label="Secrets"
+          rows={secrets}
+          rowKey={(_, index) => index}
+          columns={[
+            { title: 'Kind', cell: ({ kind }) => <span className="number">{kind}</span> },
+            { title: 'Step', align: 'end', cell: ({ step }) => step ?? 'title' },
+            { title: 'Times', align: 'end', cell: ({ count }) => count },
+            {
+              title: 'Where',
+              width: '100%',
+              cell: ({ context }) => (
+                <code className="pre">
+                  <SafeText text={context} />
+                </code>
+              ),
+            },
+          ]}
+        />
+      </div>
+    </>
+  );
+}

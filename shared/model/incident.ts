@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { BLOCK_KINDS } from './content';
+import { GUARD_EVENT_TYPES } from './guards';
+import { MEMORY_EVENT_TYPES } from './memory';
+
+/** The records of an incident file, which is JSON Lines: a header, then steps and events in order. */
+
+export const INCIDENT_FORMAT = 'incident';
+export const INCIDENT_VERSION = 1;
+/** A step that is left out still takes its number, so a tiny file could otherwise ask for endless work. */
+export const MAX_INCIDENT_STEPS = 2_000_000;
+export const INCIDENT_EVENT_TYPES = [...GUARD_EVENT_TYPES, ...MEMORY_EVENT_TYPES, 'chain-bridged'];
+
+const step = z.int().min(0).max(MAX_INCIDENT_STEPS);
+const tokens = z.number().min(0).max(1e12);
+const time = z.number().min(-8e15).max(8e15).nullable();
+const name = z.string().nullable();
+
+const windowSchema = z.array(
+  z.union([
+    z.object({ from: step, to: step }),
+    z.object({ step, block: z.int().min(0) }),
+    z.object({ step, stub: z.string() }),
+  ]),
+);
+
+/** Stored as an event of the imported session. */
+const incidentInfoSchema = z.object({
+  opensAt: step,
+  /** The steps that it holds in full. Earlier ones are there only if one of these windows holds them. */
+  from: step,
+  to: step,
+  /** How many distinct secrets were masked; null if masking was off. */
+  masked: z.int().min(0).nullable(),
+});
+
+export const incidentHeaderSchema = incidentInfoSchema.extend({
+  type: z.literal('memscope-incident'),
+  version: z.int(),
+  session: z.object({
+    id: z.string().min(1),
+    format: z.string().regex(/^[\w-]{1,40}$/),
+    agent: z.string().min(1).max(200),
+    title: name,
+    project: name,
+    model: name,
+    agentVersion: name,
+    limitTokens: tokens.nullable(),
+    triggerTokens: tokens.nullable(),
+  }),
+  /** Each format counts in its own way, so these cannot be told from the steps. */
+  counts: z.object({ userPrompts: step, assistantResponses: step, toolCalls: step, toolResults: step }),
+});
+
+export const incidentStepSchema = z.object({
+  type: z.literal('step'),
+  step,
+  role: z.enum(['system', 'user', 'assistant', 'tool']),
+  /** In the agent's own log. */
+  sourceLine: z.number().nullable(),
+  time,
+  sent: z.boolean(),
+  blocks: z.array(
+    z.object({
+      kind: z.enum(BLOCK_KINDS),
+      text: z.string(),
+      tokens,
+      tool: z.string().optional(),
+      callId: z.string().optional(),
+      isError: z.boolean().optional(),
+      images: z.int().min(0).optional(),
+      unreadable: z.boolean().optional(),
+    }),
+  ),
+  call: z
+    .object({
+      contextTokens: tokens,
+      cachedTokens: tokens.nullable(),
+      outputTokens: tokens.nullable(),
+      model: name,
+    })
+    .nullable(),
+  /** The window that this step follows, where that is not the one after the step before. */
+  follows: z
+    .object({ window: windowSchema, reason: z.enum(['prune', 'rewind', 'branch', 'undo']) })
+    .optional(),
+  compaction: z
+    .object({
+      kind: z.enum(['summary', 'micro']),
+      trigger: z.enum(['auto', 'manual', 'idle', 'overflow']).nullable(),
+      recordedTokensBefore: tokens.nullable(),
+      recordedTokensAfter: tokens.optional(),
+      recordedTokensSaved: z.number().optional(),
+      inferred: z.boolean().optional(),
+      fallback: z.boolean().optional(),
+      summaryless: z.boolean().optional(),
+      strategy: z.string().optional(),
+      window: windowSchema,
+    })
+    .optional(),
+});
+
+export const incidentEventSchema = z.object({
+  type: z.literal('event'),
+  time,
+  event: z.looseObject({ type: z.enum(INCIDENT_EVENT_TYPES) }),
+});
+
+export type IncidentInfo = z.output<typeof incidentInfoSchema> & { type: 'incident' };
+export type IncidentHeader = z.output<typeof incidentHeaderSchema>;
+export type IncidentStep = z.output<typeof incidentStepSchema>;
+export type IncidentEvent = z.output<typeof incidentEventSchema>;
+export type IncidentRecord = IncidentStep | IncidentEvent;
