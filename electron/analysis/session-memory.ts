@@ -50,12 +50,13 @@ export function* recordedCalls(reader: SessionReader): Generator<MemoryMark & { 
       const action = asString(input.action) ?? asString(input.command) ?? '';
       if (LOOKS.includes(action)) continue;
       const content = CONTENT_FIELDS.map((field) => asString(input[field])).find(Boolean) ?? text;
+      const place = asString(input.target) ?? asString(input.path);
       yield {
         step,
         line,
         author: 'recorded',
         adds: !REMOVES.includes(action),
-        title: oneLine(`${tool} ${action} ${asString(input.target) ?? asString(input.path) ?? ''}`, 80),
+        title: oneLine(`${tool} tool: ${action || 'add'}${place ? ` in ${place}` : ''}`, 80),
         content: textStart(content, MAX_CONTENT_CHARS),
         ...outcomeOf(reader, step, callId),
       };

@@ -28,7 +28,7 @@ export default {
   screens: [{ id: 'memory', title: 'Memory', icon: Brain, order: 60, component: MemoryScreen }],
   sessionActions: [{ id: 'memory', order: 80, component: MemoryMenu }],
   timelineLanes: [{ id: 'memory', order: 50, component: MemoryLane }],
-  inspectorSections: [{ id: 'memory', order: 40, component: MemorySection }],
+  inspectorSections: [{ id: 'memory', order: 10, component: MemorySection }],
   commands: [
     {
       id: 'learn-session',

@@ -41,7 +41,7 @@ export function MemoryLane({ session, scale }: LaneProps): ReactNode {
         <LaneSpan
           key={slot}
           from={scale.xOfStep(group[0].step)}
-          to={Math.min(scale.xOfStep(group[0].step + 1), scale.xOfStep(group[0].step) + 5 * MARK_PX)}
+          to={scale.xOfStep(group[0].step + 1) - 1}
           tone={
             Object.entries(TONES).find(([outcome]) => group.some((mark) => mark.outcome === outcome))?.[1]
           }

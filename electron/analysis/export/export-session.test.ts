@@ -89,9 +89,20 @@ test('the steps around one compaction keep their numbers and windows, and nothin
   expect(copy.reader.events(['incident'])).toMatchObject([{ opensAt: 5, from: 3, to: 7 }]);
   for (let step = 3; step <= 7; step++)
     expect(windowLines(copy.reader, step)).toEqual(windowLines(reader, step));
-  expect(analyseSession(copy.reader).losses).toMatchObject([{ step: 5, facts: [{ need: { step: 6 } }] }]);
+  expect(analyseSession(copy.reader).losses[0].facts[0]).toMatchObject({ text: '/app/billing.ts', need: { step: 6 } });
   await expect(exported(reader, { compaction: 4 })).rejects.toThrow('Compactions are at: 2, 5, 8.');
   await expect(exported(reader, { compaction: 5, step: 9 })).rejects.toThrow('has steps 3 to 7');
+});
+
+test.skipIf(!hasSamples)('the steps around a real compaction show the same harm, and no new finding', async () => {
+  const { reader } = await importSample('pi/two-compactions.jsonl');
+  const whole = analyseSession(reader);
+  const needed = ({ facts }) => facts.filter(({ group }) => group === 'needed').map(({ key }) => key);
+  const names = ({ findings }) => findings.map(({ rule, step }) => `${rule} at ${step}`);
+  const last = whole.losses.at(-1)!;
+  const part = analyseSession((await importPath((await exported(reader, { compaction: last.step })).path)).reader);
+  expect(needed(part.losses[0])).toEqual(needed(last));
+  expect(names(whole)).toEqual(expect.arrayContaining(names(part)));
 });
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;

@@ -4,6 +4,7 @@ import { MAX_TRAJECTORY_FILE_BYTES } from '../../../shared/model/procedures';
 import { importPaths } from '../../importers/import-paths';
 import { SessionReader } from '../../store/session-reader';
 import type { Store } from '../../store/store';
+import { maskSecrets } from '../../support/secrets';
 import { readTextFile } from '../text-file';
 import { checkTrajectoryName, type Trajectory, toTrajectoryName } from './admit';
 import { renderSession } from './trajectory-text';
@@ -47,7 +48,7 @@ async function sessionsIn(store: Store, path: string, signal: AbortSignal | unde
 function fromSession(store: Store, sessionId: string, name: string | undefined): Trajectory {
   return store.read(() => {
     const reader = new SessionReader(store, sessionId);
-    const title = (reader.session.title ?? sessionId).slice(0, 48).toLowerCase();
+    const title = maskSecrets(reader.session.title ?? sessionId).text.slice(0, 48).toLowerCase();
     return { name: name ?? toTrajectoryName(`${title}.txt`), text: renderSession(reader.steps()), sessionId };
   });
 }
