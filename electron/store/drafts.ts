@@ -77,6 +77,8 @@ export interface SessionWriter {
   addEvent<Data extends EventData>(data: Data, at: { time: number | null; line?: number | null }): void;
   /** For an agent that stores its guards as they now stand: what changed since the last look becomes events. */
   observeGuards(guards: ObservedGuards, at: { time: number | null; line?: number | null }): void;
+  /** Sets the guards of a log that brings their events too. */
+  restoreGuards(guards: ObservedGuards): void;
   /** The window after `step` (empty for -1), or else the one that the next step will follow. */
   window(step?: number): WindowEntry[];
   readStep(step: number): Step;

@@ -192,6 +192,10 @@ export class SessionRecorder implements SessionWriter {
       this.addEvent(event, { ...at, time });
   }
 
+  restoreGuards(guards: ObservedGuards): void {
+    saveObservedGuards(this.store, this.key, guards, null);
+  }
+
   window(step?: number): WindowEntry[] {
     return step === undefined ? this.log.windowLeadingTo(this.steps) : this.log.windowAfter(step);
   }

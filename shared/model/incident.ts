@@ -9,11 +9,17 @@ export const INCIDENT_FORMAT = 'incident';
 export const INCIDENT_VERSION = 1;
 /** A step that is left out still takes its number, so a tiny file could otherwise ask for endless work. */
 export const MAX_INCIDENT_STEPS = 2_000_000;
-export const INCIDENT_EVENT_TYPES = [...GUARD_EVENT_TYPES, ...MEMORY_EVENT_TYPES, 'chain-bridged'];
+export const INCIDENT_EVENT_TYPES = [
+  ...GUARD_EVENT_TYPES,
+  ...MEMORY_EVENT_TYPES,
+  'chain-bridged',
+  'session-ended',
+];
 
 const step = z.int().min(0).max(MAX_INCIDENT_STEPS);
 const tokens = z.number().min(0).max(1e12);
-const time = z.number().min(-8e15).max(8e15).nullable();
+const moment = z.number().min(-8e15).max(8e15);
+const time = moment.nullable();
 const name = z.string().nullable();
 
 const windowSchema = z.array(
@@ -48,6 +54,16 @@ export const incidentHeaderSchema = incidentInfoSchema.extend({
     limitTokens: tokens.nullable(),
     triggerTokens: tokens.nullable(),
   }),
+  /** As they stood at the export, if it reaches the session's end. */
+  guards: z
+    .object({
+      lock: z.object({ holder: z.string(), acquiredAt: moment, expiresAt: moment }).nullable(),
+      cooldown: z.object({ until: moment, reason: name, strikes: step.nullable() }).nullable(),
+      breaker: z
+        .object({ tripped: z.boolean(), ineffective: step, fallbacks: step, probeAt: time })
+        .nullable(),
+    })
+    .optional(),
   /** Each format counts in its own way, so these cannot be told from the steps. */
   counts: z.object({ userPrompts: step, assistantResponses: step, toolCalls: step, toolResults: step }),
 });
@@ -82,7 +98,7 @@ export const incidentStepSchema = z.object({
     .nullable(),
   /** The window that this step follows, where that is not the one after the step before. */
   follows: z
-    .object({ window: windowSchema, reason: z.enum(['prune', 'rewind', 'branch', 'undo']) })
+    .object({ window: windowSchema, reason: z.enum(['prune', 'rewind', 'branch', 'undo', 'excerpt']) })
     .optional(),
   compaction: z
     .object({

@@ -26,7 +26,8 @@ export interface WindowItem {
   stub?: string;
 }
 
-export type EpochReason = 'compaction' | 'prune' | 'rewind' | 'branch' | 'undo';
+/** `excerpt` is where an incident file begins, if that is not the session's start. */
+export type EpochReason = 'compaction' | 'prune' | 'rewind' | 'branch' | 'undo' | 'excerpt';
 
 /** A run of steps over which the window only grows. */
 export interface Epoch {

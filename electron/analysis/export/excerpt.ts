@@ -11,6 +11,7 @@ import {
 } from '../../../shared/model/incident';
 import type { Step } from '../../../shared/model/step';
 import { type StepRange, type WindowEntry, windowItems } from '../../../shared/model/window';
+import { GuardRows } from '../../store/guards/guard-rows';
 import type { SessionReader } from '../../store/session-reader';
 
 /** A whole session, or the steps around one compaction, as the records that every export is made from. */
@@ -30,7 +31,7 @@ export class Excerpt {
       compaction === undefined ? { from: 0, to: reader.session.steps - 1 } : around(reader, compaction);
     const { from, to } = this.range;
     const windows: WindowEntry[][] = [];
-    if (from > 0) this.follows.set(from, { window: reader.window(from - 1), reason: 'branch' });
+    if (from > 0) this.follows.set(from, { window: reader.window(from - 1), reason: 'excerpt' });
     for (const { firstStep, reason, carried, appendsFrom } of reader.epochs()) {
       if (firstStep < from || firstStep > to) continue;
       windows.push(carried);
@@ -80,6 +81,7 @@ export class Excerpt {
         title: title?.replace(/[!-~]+…$/, '…') ?? null,
         ...{ agent, project, model, agentVersion, limitTokens, triggerTokens },
       },
+      guards: to === this.reader.session.steps - 1 ? this.guards() : undefined,
       counts: this.counts(),
     };
   }
@@ -106,6 +108,13 @@ export class Excerpt {
     if (!found) return undefined;
     const { step: _, line, time, summaryState, tokensBefore, tokensAfter, ...facts } = found;
     return { ...facts, window: this.reader.window(step) };
+  }
+
+  private guards(): IncidentHeader['guards'] {
+    const { lock, cooldown, breaker } = new GuardRows(this.reader.store, this.reader.session.id).read();
+    // A process id means nothing on another machine.
+    const held = lock && { holder: lock.holder, acquiredAt: lock.acquiredAt, expiresAt: lock.expiresAt };
+    return { lock: held, cooldown, breaker };
   }
 
   private counts(): IncidentHeader['counts'] {

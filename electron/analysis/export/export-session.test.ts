@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { EXPORT_FORMATS } from '../../../shared/model/export';
 import { FIXTURES } from '../../importers/testing/conformance';
 import { countsOf, writeFixture } from '../../importers/testing/fixture';
+import { GuardRows } from '../../store/guards/guard-rows';
 import type { SessionReader } from '../../store/session-reader';
 import { thisMachine } from '../../support/machine';
 import { activeMarkup, HOSTILE, rawControls } from '../../testing/hostile';
@@ -54,7 +55,6 @@ async function expectRoundTrip(reader: SessionReader) {
 }
 
 describe('an incident has the steps, windows, sizes, losses and findings of its session', () => {
-  // A session whose findings rest on the agent's live locks has more than an incident carries.
   test.each(FIXTURES.filter(({ lines, document }) => lines ?? document))(
     '$format: $name',
     async (fixture) => {
@@ -68,6 +68,15 @@ describe('an incident has the steps, windows, sizes, losses and findings of its 
     '%s',
     async (name) => expectRoundTrip((await importSample(name)).reader),
   );
+});
+
+test('a lock that was never released travels too, without its process', async () => {
+  const lock = { holder: 'worker', pid: 7, host: 'there', acquiredAt: 1000, expiresAt: 2000 };
+  const reader = tell((story) => [story.user('Go.'), story.writer.observeGuards({ lock }, { time: 1500 })]);
+  const copy = await importPath((await exported(reader)).path);
+  expect(analyseSession(copy.reader).findings).toMatchObject([{ rule: 'stale-lock' }]);
+  expect(new GuardRows(copy.store, copy.session.id).lock()).toEqual({ ...lock, pid: null, host: null });
+  expect(copy.reader.events(['lock-acquired'])).toHaveLength(1);
 });
 
 test('the steps around one compaction keep their numbers and windows, and nothing else is in the file', async () => {
@@ -89,21 +98,29 @@ test('the steps around one compaction keep their numbers and windows, and nothin
   expect(copy.reader.events(['incident'])).toMatchObject([{ opensAt: 5, from: 3, to: 7 }]);
   for (let step = 3; step <= 7; step++)
     expect(windowLines(copy.reader, step)).toEqual(windowLines(reader, step));
-  expect(analyseSession(copy.reader).losses[0].facts[0]).toMatchObject({ text: '/app/billing.ts', need: { step: 6 } });
+  expect(analyseSession(copy.reader).losses[0].facts[0]).toMatchObject({
+    text: '/app/billing.ts',
+    need: { step: 6 },
+  });
   await expect(exported(reader, { compaction: 4 })).rejects.toThrow('Compactions are at: 2, 5, 8.');
   await expect(exported(reader, { compaction: 5, step: 9 })).rejects.toThrow('has steps 3 to 7');
 });
 
-test.skipIf(!hasSamples)('the steps around a real compaction show the same harm, and no new finding', async () => {
-  const { reader } = await importSample('pi/two-compactions.jsonl');
-  const whole = analyseSession(reader);
-  const needed = ({ facts }) => facts.filter(({ group }) => group === 'needed').map(({ key }) => key);
-  const names = ({ findings }) => findings.map(({ rule, step }) => `${rule} at ${step}`);
-  const last = whole.losses.at(-1)!;
-  const part = analyseSession((await importPath((await exported(reader, { compaction: last.step })).path)).reader);
-  expect(needed(part.losses[0])).toEqual(needed(last));
-  expect(names(whole)).toEqual(expect.arrayContaining(names(part)));
-});
+test.skipIf(!hasSamples)(
+  'the steps around a real compaction show the same harm, and no new finding',
+  async () => {
+    const { reader } = await importSample('pi/two-compactions.jsonl');
+    const whole = analyseSession(reader);
+    const needed = ({ facts }) => facts.filter(({ group }) => group === 'needed').map(({ key }) => key);
+    const names = ({ findings }) => findings.map(({ rule, step }) => `${rule} at ${step}`);
+    const last = whole.losses.at(-1)!;
+    const part = analyseSession(
+      (await importPath((await exported(reader, { compaction: last.step })).path)).reader,
+    );
+    expect(needed(part.losses[0])).toEqual(needed(last));
+    expect(names(whole)).toEqual(expect.arrayContaining(names(part)));
+  },
+);
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 const PASSWORD = 'correct7horse7battery';

@@ -8,6 +8,7 @@ import { createJudge } from '../../analysis/loss/judge';
 import { LaterUses } from '../../analysis/loss/later-uses';
 import { MentionReader } from '../../analysis/loss/mentions';
 import { rankFacts, totalsOf } from '../../analysis/loss/rank';
+import { notesSavedBy } from '../../analysis/session-memory';
 import { SessionReader } from '../../store/session-reader';
 import type { Store } from '../../store/store';
 import { summaryFault } from '../draft';
@@ -41,11 +42,12 @@ export function createAssessor(store: Store, { sessionId, proposal }: Review, co
   const judge = createJudge(facts, stepsOf(proposal.kept));
   const lastStep = reader.session.steps - 1;
   const later = laterNeeds(store, sessionId, mentionReader, lastStep);
+  const notes = notesSavedBy(reader)(lastStep);
   const tokensOf = (text: string): number => Math.round(count(text) * proposal.scale);
 
   return (text, pins) => {
     const summary = withPins(text, pins);
-    const ranked = rankFacts(judge({ text: summary }), { step: lastStep, needOf: later.needOf });
+    const ranked = rankFacts(judge({ text: summary }), { step: lastStep, needOf: later.needOf, notes });
     return {
       summaryTokens: tokensOf(summary),
       fault: proposal.summary === null ? null : summaryFault(text, tokensOf(text), proposal.removedTokens),

@@ -58,7 +58,7 @@ function headerOf({ value, line }: SourceRecord): IncidentHeader {
 }
 
 function open(
-  { session, counts, opensAt, from, to, masked }: IncidentHeader,
+  { session, counts, guards, opensAt, from, to, masked }: IncidentHeader,
   context: ImportContext<State>,
 ): void {
   const { id, format, agent, ...details } = session;
@@ -71,6 +71,8 @@ function open(
   context.state.opened = opened;
   const writer = context.session(opened.id, opened);
   writer.describe(details);
+  if (guards)
+    writer.restoreGuards({ ...guards, lock: guards.lock && { ...guards.lock, pid: null, host: null } });
   writer.addEvent<IncidentInfo>({ type: 'incident', opensAt, from, to, masked }, { time: null });
   for (const what of Object.keys(counts) as (keyof typeof counts)[]) {
     for (let left = counts[what]; left > 0; left--) writer.count(what);

@@ -23,10 +23,15 @@ export const fixtures: Fixture[] = [
     lines: [
       {
         ...{ type: 'memscope-incident', version: 1, opensAt: 5, from: 3, to: 6, masked: 0, session },
+        guards: {
+          lock: { holder: 'a', acquiredAt: 1, expiresAt: 2 },
+          cooldown: { until: 3, reason: null, strikes: 1 },
+          breaker: null,
+        },
         counts: { userPrompts: 2, assistantResponses: 1, toolCalls: 0, toolResults: 0 },
       },
       step(2, 'user', 'summary', 'First summary.'),
-      step(3, 'user', 'prompt', 'Go on.', { follows: { window: [{ from: 2, to: 2 }], reason: 'branch' } }),
+      step(3, 'user', 'prompt', 'Go on.', { follows: { window: [{ from: 2, to: 2 }], reason: 'excerpt' } }),
       step(4, 'assistant', 'reply', 'Renamed.', {
         call: { contextTokens: 900, cachedTokens: null, outputTokens: 3, model: 'made-up' },
       }),
