@@ -87,6 +87,10 @@ test('a proposal is regenerated with a note, rejected, and proposed again', asyn
   await page.keyboard.press('Enter');
   await expect(editor(page)).toContainText('The zebra crossing');
   await expect(button(page, 'Accept')).toBeEnabled();
+  await editor(page).press('ControlOrMeta+z');
+  await expect(page.getByRole('alert')).toHaveText('The summary is empty.');
+  await button(page, 'Discard the edits').click();
+  await expect(button(page, 'Accept')).toBeEnabled();
   await page.keyboard.press('x');
   await expect(page.getByText('The reviewer rejected the compaction.')).toBeVisible();
   expect((await call('library.sessions')).map((session) => session.compactionCount)).toEqual([0, 0]);
@@ -121,6 +125,7 @@ test('a real session is compacted at a step, and the result is copied and saved'
   await expect(button(page, 'Compact here')).toBeVisible();
   await goto(`#/session/${(await call('library.sessions'))[0].id}?step=340`);
   await propose(page, () => expect(page.getByRole('dialog')).toContainText('Compact at step 340'));
+  await expect(page.getByText('Kept word for word from here')).toBeInViewport();
   await rewrite(page, 'Nothing to report.');
   await expect(lostFacts(page)).toContainText('i would only want e2e tests');
   await button(page, 'Accept with edits').click();

@@ -102,7 +102,14 @@ export function OpenReview({ detail }: { detail: ReviewDetail }): ReactNode {
         </Tooltip>
       </ReviewHeader>
       <Split id="review" initial="46%" min={320}>
-        <SourcePane review={review} isBusy={isBusy} shownStep={shownStep} onShow={setShownStep} tail={tail} />
+        <SourcePane
+          steps={detail.session.steps}
+          review={review}
+          isBusy={isBusy}
+          shownStep={shownStep}
+          onShow={setShownStep}
+          tail={tail}
+        />
         <Split id="review-summary" direction="vertical" initial="56%" min={120}>
           <SummaryPane
             proposal={proposal}

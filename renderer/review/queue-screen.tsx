@@ -7,7 +7,6 @@ import {
   Badge,
   Button,
   type Column,
-  clip,
   EmptyState,
   Keys,
   Loaded,
@@ -34,8 +33,16 @@ const COLUMNS: Column<QueuedReview>[] = [
         <Badge tone={attended ? 'accent' : 'warning'}>{attended ? 'Waiting' : 'Agent is waiting'}</Badge>
       ),
   },
-  { title: 'Session', cell: ({ session }) => clip(sessionName(session), 80) },
-  { title: 'Agent', width: 140, cell: ({ session }) => <SafeText text={session.agent} max={30} /> },
+  { title: 'Session', cell: ({ session }) => <div className="truncate">{sessionName(session)}</div> },
+  {
+    title: 'Agent',
+    width: 140,
+    cell: ({ session }) => (
+      <div className="truncate">
+        <SafeText text={session.agent} max={60} />
+      </div>
+    ),
+  },
   { title: 'Why', width: 150, cell: ({ trigger }) => TRIGGER_LABELS[trigger] },
   {
     title: 'Tokens before',
@@ -76,7 +83,7 @@ export function QueueScreen(): ReactNode {
               agent’s compactions wait here too, if its review mode asks for that.
             </EmptyState>
           ) : (
-            <ScrollArea label="Reviews">
+            <ScrollArea label="Reviews" className="review-queue">
               <Table
                 label="Reviews, waiting ones first"
                 columns={COLUMNS}

@@ -1,14 +1,17 @@
 import { ArrowDownToLine, ArrowUpToLine, Scissors } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { Review } from '../../shared/model/review';
 import { useHotkeys } from '../app/hotkeys';
+import { useArrivedStep } from '../session/step-pages';
 import { StepRow } from '../session/transcript/step-row';
-import { classes, IconButton, Spacer, Tokens, Toolbar, VirtualList } from '../ui';
+import { classes, IconButton, Notice, Spacer, Tokens, Toolbar, VirtualList } from '../ui';
 import { type SourceRow, sourceRows } from './source-rows';
 import type { Tail } from './use-tail';
 
 interface SourcePaneProps {
   review: Review;
+  /** How many the session has. */
+  steps: number;
   tail: Tail;
   isBusy: boolean;
   /** The step that is marked and scrolled to. */
@@ -16,7 +19,7 @@ interface SourcePaneProps {
   onShow(step: number): void;
 }
 
-export function SourcePane({ review, tail, isBusy, shownStep, onShow }: SourcePaneProps): ReactNode {
+export function SourcePane({ review, steps, tail, isBusy, shownStep, onShow }: SourcePaneProps): ReactNode {
   const { proposal, sessionId } = review;
   const { tailChoices } = proposal;
   const rows = useMemo(() => sourceRows(proposal), [proposal]);
@@ -35,7 +38,9 @@ export function SourcePane({ review, tail, isBusy, shownStep, onShow }: SourcePa
   ]);
 
   const destinyOfGone = rows.find(({ destiny }) => destiny !== 'kept')?.destiny ?? 'summarized';
-  const focusStep = shownStep ?? proposal.tailFrom;
+  // Rows grow as their text arrives, so the list starts at its top and jumps once the boundary's has.
+  const wantedStep = useDeferredValue(shownStep ?? proposal.tailFrom ?? 0, 0);
+  const arrivedStep = useArrivedStep(sessionId, wantedStep, steps);
   return (
     <>
       <Toolbar>
@@ -69,11 +74,18 @@ export function SourcePane({ review, tail, isBusy, shownStep, onShow }: SourcePa
           </>
         )}
       </Toolbar>
+      {proposal.overheadTokens > proposal.targetTokens / 2 && (
+        <Notice banner tone="warning">
+          <Tokens value={proposal.overheadTokens} provenance="estimated" compact /> of the kept tokens are not
+          in the log (a system prompt, tools, or messages from before it begins) and cannot be cut. A larger
+          budget leaves more room for the summary.
+        </Notice>
+      )}
       <VirtualList
         label="The window to be compacted"
         rows={rows}
         rowHeight={44}
-        activeIndex={rows.findIndex(({ step }) => step === focusStep)}
+        activeIndex={rows.findIndex(({ step }) => step === arrivedStep)}
         align="center"
       >
         {(row) => (

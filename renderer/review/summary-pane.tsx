@@ -121,7 +121,7 @@ function Sizes({ proposal, summaryTokens }: { proposal: Proposal; summaryTokens:
           <Tokens value={after} provenance="estimated" />
         </span>{' '}
         <span className="muted">
-          {isOver ? 'over' : 'of'} {formatCount(targetTokens)} target
+          {isOver ? 'is over its' : 'of'} {formatCount(targetTokens)} target
         </span>
       </span>
       <Meter

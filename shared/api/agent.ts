@@ -2,7 +2,7 @@
 
 export const AGENT_API = '/api/v1';
 
-/** The settings that an agent is most likely to change. `docs/engine.md` lists the others. */
+/** The settings that an agent is most likely to change. `docs/engine.md` has the others. */
 export interface AgentSettings {
   budgetTokens?: number;
   strategy?: 'summary' | 'mask' | 'hybrid' | 'truncate' | 'tree';

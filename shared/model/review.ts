@@ -25,6 +25,7 @@ export interface Proposal {
   tokensBefore: number;
   /** What stays, unlogged overhead included. */
   keptTokens: number;
+  overheadTokens: number;
   /** What goes: the summary has to be smaller. */
   removedTokens: number;
   summaryBudgetTokens: number;

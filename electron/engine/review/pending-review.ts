@@ -170,6 +170,7 @@ export class PendingReview {
       tailChoices: cut.tailChoices,
       tokensBefore: live.tokens,
       keptTokens: live.overheadTokens + tokensOf(kept),
+      overheadTokens: live.overheadTokens,
       removedTokens: tokensOf(cut.removed),
       summaryBudgetTokens: cut.summary?.budgetTokens ?? 0,
       targetTokens: live.limits.targetTokens,
