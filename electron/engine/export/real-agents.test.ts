@@ -66,7 +66,8 @@ describe.skipIf(!AGENTS || !hasSamples).each(['pi', 'claude-code'] as const)('th
       const reader = new SessionReader(store, fork);
       reader.session.project = sandbox.home;
       const { filename, text } = exportWindow(reader, format);
-      const file = sandbox.write(filename, text);
+      sandbox.write(filename, text);
+      const file = `./${filename}`;
 
       const { url, sent } = await streamingModel();
       const provider = {
