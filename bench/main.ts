@@ -3,7 +3,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { runNode } from './processes';
+import { runNode, startServer } from './processes';
 import type { Bench, Suite } from './suite';
 
 const modules = import.meta.glob<Suite>('./suites/*.ts', { import: 'default' });
@@ -39,6 +39,7 @@ function createBench(name: string, folder: string): Bench {
     folder,
     quick: values.quick ?? false,
     memscope: (args) => runNode([values.memscope as string, ...args], env),
+    serve: (store) => startServer(values.memscope as string, store, env),
     script: (source, args) => runNode(['--input-type=module', '--eval', source, ...args], env),
     async inProcess(probe, input) {
       const run = await runNode(

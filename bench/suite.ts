@@ -14,6 +14,13 @@ export interface ProcessRun<Value> {
   value: Value;
 }
 
+export interface Server {
+  /** With its token. */
+  url: string;
+  call<Value = unknown>(name: string, input: unknown): Promise<Value>;
+  stop(): Promise<unknown>;
+}
+
 export interface Bench {
   /** An empty folder, removed when the suite ends. */
   folder: string;
@@ -21,6 +28,8 @@ export interface Bench {
   quick: boolean;
   /** Runs the built `memscope`; the value is what it printed. */
   memscope(args: string[]): Promise<ProcessRun<string>>;
+  /** Starts `memscope serve` on a store. */
+  serve(store: string): Promise<Server>;
   /** Runs a script of plain JavaScript, with nothing of ours loaded: for baselines. */
   script(source: string, args: string[]): Promise<ProcessRun<string>>;
   inProcess<Value = unknown>(probe: string, input: unknown): Promise<ProcessRun<Value>>;
