@@ -7,6 +7,7 @@ import { deleteSession } from '../store/sessions';
 import { AnalysisSchedule } from './analysis-schedule';
 import analyseJob from './jobs/analyse.job';
 import { callLocal, createLocalContext, resultOf } from './local';
+import { MAX_STEPS_ON_DEMAND } from './recent-analyses';
 import startAnalysis from './services/analysis.service';
 
 function setUp() {
@@ -55,6 +56,27 @@ describe('the cached analysis', () => {
     readAgain();
     context.storeChanged();
     await settlesAt(1);
+  });
+
+  it('leaves a long session to the background job, which stores it in parts', async () => {
+    const { store } = tell((story) => {
+      for (let turn = 1; turn <= MAX_STEPS_ON_DEMAND / 2; turn++) {
+        story.read(`/app/file_${turn}.ts`);
+        if (turn % 4000 === 0 || turn === MAX_STEPS_ON_DEMAND / 2) story.compact('Files were read.');
+      }
+      story.read('/app/file_1.ts');
+      story.compact('One more was read.');
+    });
+    const context = createLocalContext(store);
+    const totals = async () => callLocal(context, 'loss.totals', { id: 'story' });
+    await expect(totals()).rejects.toMatchObject({ kind: 'pending' });
+    await resultOf(context, context.jobs.start(analyseJob, { ids: ['story'] }, { label: 'Analysing' }));
+    expect((await totals()).map(({ totals }) => [totals.fates.lost, totals.needed])).toEqual([
+      [4000, 1],
+      [4000, 0],
+      [2000, 0],
+      [1, 0],
+    ]);
   });
 
   it('refuses a step that is no compaction', async () => {

@@ -1,5 +1,6 @@
+import { MemscopeError } from '../../shared/model/errors';
 import { ANALYSIS_VERSION, analyseSession } from '../analysis/findings/analyse';
-import { loadAnalysis, type SessionAnalysis } from '../store/analysis/cache';
+import { type AnalysisView, storedAnalysis } from '../store/analysis/cache';
 import { SessionReader } from '../store/session-reader';
 import type { HostContext, Service } from './context';
 
@@ -7,46 +8,61 @@ const SESSIONS_KEPT = 3;
 /** While a session grows, a result serves for this many times as long as it took to work out. */
 const LIFE_PER_WORK = 10;
 const INSTANT_MS = 25;
+/** A longer session would hold up every other answer, so it is left to the background job. */
+export const MAX_STEPS_ON_DEMAND = 20_000;
 
 interface Entry {
   revision: number;
   compactions: number;
   goodUntil: number;
-  analysis: SessionAnalysis;
+  view: AnalysisView;
 }
 
 export interface RecentAnalyses extends Service {
-  of(id: string): SessionAnalysis;
+  of(id: string): AnalysisView;
 }
 
-/** Answers for the sessions on screen: from memory, from the stored cache, or else by working it out now. */
+/** Answers for the sessions on screen: from the stored cache, from memory, or else by working it out now. */
 export function recentAnalyses({ store }: HostContext): RecentAnalyses {
   const entries = new Map<number, Entry>();
 
-  function current(reader: SessionReader): Entry {
+  function onDemand(reader: SessionReader): Entry {
     const { revision, compactionCount: compactions } = reader.session;
     const known = entries.get(reader.key);
-    if (known?.revision === revision) return known;
     const startedAt = performance.now();
-    const stored = loadAnalysis(store, { key: reader.key, revision, version: ANALYSIS_VERSION });
-    const usable = stored?.summary.failure === null ? stored : null;
-    if (!usable && known?.compactions === compactions && startedAt < known.goodUntil) return known;
-    const analysis = usable ?? analyseSession(reader);
+    if (known?.revision === revision) return known;
+    if (known?.compactions === compactions && startedAt < known.goodUntil) return known;
+    const { findings, losses } = analyseSession(reader);
     const workMs = performance.now() - startedAt;
+    const view: AnalysisView = {
+      findings: () => findings,
+      totals: () => losses.map(({ facts: _, ...rest }) => rest),
+      lossAt: (step) => losses.find((loss) => loss.step === step),
+    };
     const goodUntil = workMs < INSTANT_MS ? 0 : performance.now() + workMs * LIFE_PER_WORK;
-    return { revision, compactions, goodUntil, analysis };
+    return { revision, compactions, goodUntil, view };
   }
 
-  return {
-    of: (id) =>
-      store.read(() => {
-        const reader = new SessionReader(store, id);
-        const entry = current(reader);
-        entries.delete(reader.key);
-        entries.set(reader.key, entry);
-        for (const key of [...entries.keys()].slice(0, -SESSIONS_KEPT)) entries.delete(key);
-        return entry.analysis;
-      }),
-    close: () => entries.clear(),
-  };
+  function of(id: string): AnalysisView {
+    const reader = new SessionReader(store, id);
+    const { revision, steps, complete } = reader.session;
+    const stored = storedAnalysis(store, reader.key, ANALYSIS_VERSION);
+    if (stored?.revision === revision && stored.failure === null) return stored;
+    if (steps > MAX_STEPS_ON_DEMAND) {
+      if (stored?.failure) throw new MemscopeError('internal', `The analysis failed: ${stored.failure}`);
+      if (stored) return stored;
+      const when = complete ? 'in the background' : 'once it has been read to its end';
+      throw new MemscopeError(
+        'pending',
+        `A session this long is analysed ${when}. The results will appear here.`,
+      );
+    }
+    const entry = onDemand(reader);
+    entries.delete(reader.key);
+    entries.set(reader.key, entry);
+    for (const key of [...entries.keys()].slice(0, -SESSIONS_KEPT)) entries.delete(key);
+    return entry.view;
+  }
+
+  return { of: (id) => store.read(() => of(id)), close: () => entries.clear() };
 }

@@ -84,7 +84,7 @@ export class SessionReader {
   }
 
   compactions(): Compaction[] {
-    return listCompactions(this.store, this.key);
+    return listCompactions(this.store, this.key).filter(({ step }) => step < this.session.steps);
   }
 
   compactionAt(step: number): Compaction | null {

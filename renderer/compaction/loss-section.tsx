@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isGone, NEED_LABELS } from '../../shared/model/loss';
-import { useCall } from '../app/calls';
+import { useCall, usePacedCall } from '../app/calls';
 import type { SessionProps } from '../app/feature';
 import { openTab } from '../app/router';
 import { Count, LinkButton, plural, Section, Tokens } from '../ui';
@@ -24,8 +24,8 @@ export function NeededBadge({ session }: SessionProps): ReactNode {
 export function LossSection({ session, overview, step }: SessionProps): ReactNode {
   const compaction = overview.compactions.findLast((candidate) => candidate.step <= step);
   const input = compaction ? { id: session.id, step: compaction.step } : null;
-  const { data } = useCall('loss.compaction', input, { keepPrevious: false });
-  if (!data) return null;
+  const { data } = usePacedCall('loss.compaction', input);
+  if (!data || data.step !== compaction?.step) return null;
   const isAtCompaction = data.step === step;
   const facts = data.facts.filter(({ fate, need }) => (isAtCompaction ? isGone(fate) : need?.step === step));
   if (facts.length === 0) return null;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { NEED_LABELS } from '../../shared/model/loss';
-import { useCall } from '../app/calls';
+import { usePacedCall } from '../app/calls';
 import type { LaneProps } from '../app/feature';
 import { openTab, useRoute } from '../app/router';
 import { Lane, LaneSpan } from '../ui';
@@ -10,7 +10,10 @@ import { COMPACTION_TAB, compactionAtCursor } from './current';
 export function NeedsLane({ session, overview, step, scale }: LaneProps): ReactNode {
   const isShown = useRoute((route) => route.tab === COMPACTION_TAB);
   const compaction = isShown ? compactionAtCursor(overview.compactions, step) : undefined;
-  const { data } = useCall('loss.compaction', compaction ? { id: session.id, step: compaction.step } : null);
+  const { data } = usePacedCall(
+    'loss.compaction',
+    compaction ? { id: session.id, step: compaction.step } : null,
+  );
   if (!compaction || !data?.facts.some(({ need }) => need)) return null;
   return (
     <Lane label="Needed">

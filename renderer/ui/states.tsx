@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../shared/model/errors';
+import { MemscopeError, messageOf } from '../../shared/model/errors';
 import { Button } from './button';
 import { classes, type Tone } from './classes';
 import { SafeText } from './text';
@@ -56,6 +56,8 @@ interface LoadedProps<Data> {
 /** The loading and error states of a `useCall`, and then its answer. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   if (query.data !== undefined) return children(query.data);
+  if (query.error instanceof MemscopeError && query.error.kind === 'pending')
+    return <Loading label={query.error.message} />;
   return query.error ? <ErrorState error={query.error} onRetry={() => void query.refetch()} /> : <Loading />;
 }
 

@@ -4,6 +4,8 @@ export type ErrorKind =
   | 'conflict'
   | 'refused'
   | 'cancelled'
+  /** No fault: the answer is being worked out. */
+  | 'pending'
   | 'store-too-new'
   | 'store-damaged'
   | 'store-read-only'

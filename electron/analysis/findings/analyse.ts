@@ -1,18 +1,33 @@
 import { type AnalysisSummary, bySeverity, type Finding } from '../../../shared/model/findings';
+import type { CompactionLoss } from '../../../shared/model/loss';
 import type { SessionAnalysis } from '../../store/analysis/cache';
 import type { SessionReader } from '../../store/session-reader';
-import { sessionLoss } from '../loss/session-loss';
+import { eachLoss } from '../loss/session-loss';
+import { StepList } from '../step-list';
 import { sessionFindings } from './findings';
 
 /** Raise it with any change to the rules or to the loss method, and every store is analysed anew. */
 export const ANALYSIS_VERSION = 2;
 
-/** Loss and findings together, which share one pass over the steps. */
-export function analyseSession(reader: SessionReader): SessionAnalysis {
-  const steps = [...reader.stepInfos()];
+const FACTS_PER_SPILL = 10_000;
+
+/** Loss and findings together. With `spill`, a long session's losses go there in parts, and only the last part is returned. */
+export function analyseSession(
+  reader: SessionReader,
+  spill?: (losses: CompactionLoss[]) => void,
+): SessionAnalysis {
+  const steps = new StepList(reader);
   const findings = sessionFindings(reader, steps);
-  const losses = sessionLoss(reader, steps);
-  const neededFacts = losses.reduce((sum, { totals }) => sum + totals.needed, 0);
+  const losses: CompactionLoss[] = [];
+  let [neededFacts, heldFacts] = [0, 0];
+  for (const loss of eachLoss(reader, steps)) {
+    losses.push(loss);
+    neededFacts += loss.totals.needed;
+    heldFacts += loss.facts.length;
+    if (!spill || heldFacts < FACTS_PER_SPILL) continue;
+    spill(losses.splice(0));
+    heldFacts = 0;
+  }
   return { summary: summaryOf(findings, neededFacts, null), findings, losses };
 }
 

@@ -1,5 +1,6 @@
 import { bySeverity, type Finding } from '../../../shared/model/findings';
-import type { LazyStep, SessionReader } from '../../store/session-reader';
+import type { SessionReader } from '../../store/session-reader';
+import { StepList } from '../step-list';
 import type { Observation, Rule, RuleInput } from './rule';
 
 /** A fault that repeats all through a long session says nothing new after this many times. */
@@ -10,12 +11,9 @@ export const RULES: Rule[] = Object.values(
 );
 
 /** In step order. */
-export function sessionFindings(
-  reader: SessionReader,
-  steps: readonly LazyStep[] = [...reader.stepInfos()],
-): Finding[] {
+export function sessionFindings(reader: SessionReader, steps = new StepList(reader)): Finding[] {
   const input: RuleInput = { reader, steps, compactions: reader.compactions() };
-  const lineOf = (step: number): number | null => steps[step]?.line ?? null;
+  const lineOf = (step: number): number | null => steps.get(step)?.line ?? null;
   const findings = RULES.flatMap(({ name, title, explanation, check }) =>
     worstOf([...check(input)]).map(({ severity, step, line, message, evidence = [] }): Finding => {
       // An event can come before the first step.

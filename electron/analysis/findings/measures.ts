@@ -17,7 +17,7 @@ export function windowTokens(
 ): number {
   let total = 0;
   for (const { step, block, stub } of windowItems(window)) {
-    const info = steps[step];
+    const info = steps.get(step);
     if (stub !== undefined) total += estimateTokens(stub);
     else if (info?.sent)
       total += tokensOf(info.blocks.filter((it, at) => (block ?? at) === at && counts(it)));
@@ -33,7 +33,7 @@ export function recordedSizeAfter(
   if (tokensAfter === null) return null;
   let arrived = 0;
   for (let next = step + 1; next < steps.length; next++) {
-    const { call, type, sent, blocks } = steps[next] as StepInfo;
+    const { call, type, sent, blocks } = steps.get(next) as StepInfo;
     if (call) return Math.max(0, tokensAfter - arrived * reader.session.scale);
     if (type === 'compaction') break;
     if (sent) arrived += tokensOf(blocks);
@@ -47,7 +47,7 @@ export function* readableSummaries({
   compactions,
 }: RuleInput): Generator<{ compaction: Compaction; text: string }> {
   for (const compaction of compactions) {
-    const step = steps[compaction.step];
+    const step = steps.get(compaction.step);
     if (!step || compaction.summaryState !== 'readable') continue;
     const texts = step.blocks.flatMap(({ kind }, block) => (kind === 'summary' ? step.textOf(block) : []));
     yield { compaction, text: texts.join('\n') };

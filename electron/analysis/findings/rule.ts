@@ -1,12 +1,13 @@
 import type { Compaction } from '../../../shared/model/compaction';
 import type { FindingEvidence, Severity } from '../../../shared/model/findings';
-import type { LazyStep, SessionReader } from '../../store/session-reader';
+import type { SessionReader } from '../../store/session-reader';
+import type { StepList } from '../step-list';
 
 /** What every rule is given. It is read once for all of them. */
 export interface RuleInput {
   reader: SessionReader;
-  /** Every step, indexed by its number. Texts cost a parse: ask only for those that matter. */
-  steps: readonly LazyStep[];
+  /** Texts cost a parse: ask only for those that matter. */
+  steps: StepList;
   compactions: readonly Compaction[];
 }
 

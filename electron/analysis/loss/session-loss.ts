@@ -26,19 +26,20 @@ const MAX_CARRIED_REQUESTS = 20;
 const MAX_SUMMARY_CHARS = 400_000;
 
 /** What each compaction of a session lost, in step order. */
-export function sessionLoss(
-  reader: SessionReader,
-  steps: Iterable<LazyStep> = reader.stepInfos(),
-): CompactionLoss[] {
+export function sessionLoss(reader: SessionReader): CompactionLoss[] {
+  return [...eachLoss(reader, reader.stepInfos())];
+}
+
+export function* eachLoss(reader: SessionReader, steps: Iterable<LazyStep>): Generator<CompactionLoss> {
   const compactions = reader.compactions();
-  if (compactions.length === 0) return [];
+  if (compactions.length === 0) return;
   const analysis = new LossAnalysis(reader, steps);
   const summaries = compactions.filter(({ kind }) => kind === 'summary').map(({ step }) => step);
   let next = 0;
-  return compactions.map((compaction) => {
+  for (const compaction of compactions) {
     while ((summaries[next] ?? Infinity) <= compaction.step) next++;
-    return analysis.lossOf(compaction, summaries[next] ?? Infinity);
-  });
+    yield analysis.lossOf(compaction, summaries[next] ?? Infinity);
+  }
 }
 
 class LossAnalysis {

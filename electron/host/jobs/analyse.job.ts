@@ -1,7 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../../shared/model/errors';
 import { ANALYSIS_VERSION, analyseSession, failedAnalysis } from '../../analysis/findings/analyse';
-import { type AnalysisStamp, type SessionAnalysis, saveAnalysis } from '../../store/analysis/cache';
+import {
+  type AnalysisStamp,
+  type SessionAnalysis,
+  saveAnalysis,
+  saveLosses,
+} from '../../store/analysis/cache';
+import { errorCode } from '../../store/failures';
 import { SessionReader } from '../../store/session-reader';
 import { findSession } from '../../store/sessions';
 import type { Store } from '../../store/store';
@@ -18,16 +24,17 @@ interface Result {
 
 /** Null for a session that is gone, or is still being imported. */
 function analyse(store: Store, id: string): Result | null {
-  return store.read(() => {
-    if (!findSession(store, id)?.session.complete) return null;
-    const reader = new SessionReader(store, id);
-    const stamp = { key: reader.key, revision: reader.session.revision, version: ANALYSIS_VERSION };
-    try {
-      return { stamp, analysis: analyseSession(reader) };
-    } catch (error) {
-      return { stamp, analysis: failedAnalysis(messageOf(error)) };
-    }
-  });
+  if (!findSession(store, id)?.session.complete) return null;
+  // A log is only appended to, so this needs no transaction, and can store a long result in parts.
+  const reader = new SessionReader(store, id);
+  const stamp = { key: reader.key, revision: reader.session.revision, version: ANALYSIS_VERSION };
+  try {
+    return { stamp, analysis: analyseSession(reader, (losses) => saveLosses(store, reader.key, losses)) };
+  } catch (error) {
+    // A busy or full store is no fault of this session, which is tried again later.
+    if (errorCode(error).startsWith('SQLITE')) throw error;
+    return { stamp, analysis: failedAnalysis(messageOf(error)) };
+  }
 }
 
 /** Stores loss and findings for some sessions, and returns how many milliseconds each took. */

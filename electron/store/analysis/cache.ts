@@ -25,68 +25,102 @@ export function staleSessions(store: Store, version: number): { id: string; revi
     .all(version);
 }
 
+/** One session's analysis, of which a caller reads only the part that it shows. */
+export interface AnalysisView {
+  findings(): Finding[];
+  totals(): Omit<CompactionLoss, 'facts'>[];
+  lossAt(step: number): CompactionLoss | undefined;
+}
+
+/** Marks a first analysis of which only some losses are written. */
+const UNFINISHED = -1;
+
 /** Does nothing for a session that has been deleted meanwhile. */
-export function saveAnalysis(
-  store: Store,
-  { key, revision, version }: AnalysisStamp,
-  analysis: SessionAnalysis,
-): void {
-  const losses = analysis.losses.map(({ step, line, totals, facts }) => [
+export function saveLosses(store: Store, key: number, losses: CompactionLoss[]): void {
+  const rows = losses.map(({ step, line, totals, facts }) => [
     step,
     line,
     JSON.stringify(totals),
     JSON.stringify(facts),
   ]);
   store.write(() => {
-    store.statement('DELETE FROM analyses WHERE session = ?').run(key);
-    const { changes } = store
-      .statement(
-        'INSERT INTO analyses (session, revision, version, summary) SELECT key, ?, ?, ? FROM sessions WHERE key = ?',
-      )
-      .run(revision, version, JSON.stringify(analysis.summary), key);
-    if (changes === 0) return;
     store
-      .statement('INSERT INTO analysis_findings (session, findings) VALUES (?, ?)')
-      .run(key, JSON.stringify(analysis.findings));
+      .statement(
+        `INSERT OR IGNORE INTO analyses (session, revision, version, summary)
+         SELECT key, ${UNFINISHED}, ${UNFINISHED}, 'null' FROM sessions WHERE key = ?`,
+      )
+      .run(key);
     const insert = store.statement(
-      'INSERT INTO analysis_losses (session, step, line, totals, facts) VALUES (?, ?, ?, ?, ?)',
+      `INSERT OR REPLACE INTO analysis_losses (session, step, line, totals, facts)
+       SELECT session, ?, ?, ?, ? FROM analyses WHERE session = ?`,
     );
-    for (const loss of losses) insert.run(key, ...loss);
+    for (const row of rows) insert.run(...row, key);
   });
 }
 
-/** Null unless an analysis with exactly this stamp is stored. */
-export function loadAnalysis(
+/** A session never loses a compaction, so the new losses cover all the old ones. */
+export function saveAnalysis(
   store: Store,
   { key, revision, version }: AnalysisStamp,
-): SessionAnalysis | null {
-  return store.read(() => {
-    const row = store
-      .statement<{ summary: string; findings: string }>(
-        'SELECT summary, findings FROM analyses JOIN analysis_findings USING (session) WHERE session = ? AND revision = ? AND version = ?',
-      )
-      .get(key, revision, version);
-    if (!row) return null;
-    const losses = store
-      .statement<{ step: number; line: number | null; totals: string; facts: string }>(
-        'SELECT step, line, totals, facts FROM analysis_losses WHERE session = ? ORDER BY step',
-      )
-      .all(key)
-      .map(({ step, line, totals, facts }) => ({
-        step,
-        line,
-        totals: JSON.parse(totals),
-        facts: JSON.parse(facts),
-      }));
-    return { summary: JSON.parse(row.summary), findings: JSON.parse(row.findings), losses };
+  { summary, findings, losses }: SessionAnalysis,
+): void {
+  store.write(() => {
+    saveLosses(store, key, losses);
+    store
+      .statement('UPDATE analyses SET revision = ?, version = ?, summary = ? WHERE session = ?')
+      .run(revision, version, JSON.stringify(summary), key);
+    store
+      .statement('INSERT OR REPLACE INTO analysis_findings SELECT session, ? FROM analyses WHERE session = ?')
+      .run(JSON.stringify(findings), key);
   });
+}
+
+/** The latest finished analysis by this method, which may be of an earlier revision. */
+export function storedAnalysis(
+  store: Store,
+  key: number,
+  version: number,
+): (AnalysisView & { revision: number; failure: string | null }) | null {
+  type LossRow = { step: number; line: number | null; totals: string; facts: string };
+  const row = store
+    .statement<{ revision: number; summary: string }>(
+      'SELECT revision, summary FROM analyses WHERE session = ? AND version = ?',
+    )
+    .get(key, version);
+  if (!row) return null;
+  return {
+    revision: row.revision,
+    failure: (JSON.parse(row.summary) as AnalysisSummary).failure,
+    findings: () =>
+      JSON.parse(
+        store
+          .statement<string>('SELECT findings FROM analysis_findings WHERE session = ?')
+          .pluck()
+          .get(key) ?? '[]',
+      ),
+    totals: () =>
+      store
+        .statement<Omit<LossRow, 'facts'>>(
+          'SELECT step, line, totals FROM analysis_losses WHERE session = ? ORDER BY step',
+        )
+        .all(key)
+        .map((loss) => ({ ...loss, totals: JSON.parse(loss.totals) })),
+    lossAt(step) {
+      const loss = store
+        .statement<LossRow>(
+          'SELECT step, line, totals, facts FROM analysis_losses WHERE session = ? AND step = ?',
+        )
+        .get(key, step);
+      return loss && { ...loss, totals: JSON.parse(loss.totals), facts: JSON.parse(loss.facts) };
+    },
+  };
 }
 
 /** By session id. That of a session that is still growing can be a little behind. */
 export function analysisSummaries(store: Store): [id: string, summary: AnalysisSummary][] {
   return store
     .statement<{ id: string; summary: string }>(
-      'SELECT id, analyses.summary FROM analyses JOIN sessions ON key = session',
+      `SELECT id, analyses.summary FROM analyses JOIN sessions ON key = session WHERE version <> ${UNFINISHED}`,
     )
     .all()
     .map(({ id, summary }) => [id, JSON.parse(summary) as AnalysisSummary]);

@@ -7,7 +7,6 @@ import { declareCall, sessionId, stepNumber } from '../define';
 const atCompaction = { id: sessionId, step: stepNumber };
 
 export const lossCalls = {
-  'loss.session': declareCall('analysis', { id: sessionId }).returns<CompactionLoss[]>(),
   'loss.totals': declareCall('analysis', { id: sessionId }).returns<Omit<CompactionLoss, 'facts'>[]>(),
   'loss.compaction': declareCall('analysis', atCompaction).returns<CompactionLoss>(),
   'loss.breakdown': declareCall('analysis', atCompaction).returns<CompactionBreakdown>(),

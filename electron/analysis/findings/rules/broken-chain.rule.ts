@@ -11,7 +11,7 @@ export default {
     for (const { at, step, line, missingParent } of reader.events<ChainBridged>(['chain-bridged'])) {
       if (at !== 'message') continue;
       // The event is written just before the record's own step, if it has one.
-      const own = steps[step + 1]?.line === line ? step + 1 : step;
+      const own = steps.get(step + 1)?.line === line ? step + 1 : step;
       yield {
         severity: 'warning',
         step: own,

@@ -16,7 +16,7 @@ export default {
       ({ kind, trigger }) => kind === 'summary' && trigger !== 'manual' && trigger !== 'idle',
     );
     const responses = (from: Compaction, to: Compaction): number =>
-      steps.slice(from.step, to.step).filter(({ type }) => type === 'assistant').length;
+      [...steps.between(from.step, to.step)].filter(({ type }) => type === 'assistant').length;
     for (const run of runsOf(automatic, LOOP_LENGTH, (a, b) => responses(a, b) <= MOST_RESPONSES_BETWEEN)) {
       yield {
         severity: 'warning',

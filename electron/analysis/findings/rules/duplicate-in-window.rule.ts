@@ -1,6 +1,6 @@
 import type { BlockInfo } from '../../../../shared/model/content';
-import { presenceIn, windowItems } from '../../../../shared/model/window';
-import type { LazyStep } from '../../../store/session-reader';
+import { presenceIn, type WindowEntry, windowItems } from '../../../../shared/model/window';
+import { Holdings } from '../../loss/holdings';
 import { runsOf } from '../measures';
 import type { Observation, Rule, RuleInput } from '../rule';
 
@@ -28,21 +28,28 @@ function signatureOf({ kind, callId, length, unreadable }: BlockInfo, time: numb
   return time === null || length === 0 ? null : `${kind} ${length} ${time}`;
 }
 
-function* copiesIn({ reader, steps }: RuleInput): Generator<Copy> {
-  const latest = new Map<string, { source: LazyStep; block: number }>();
+function forgetDeparted(latest: Map<string, { step: number }>, window: WindowEntry[]): void {
+  const held = new Holdings(window);
+  for (const [signature, { step }] of latest) if (!held.has(step)) latest.delete(signature);
+}
+
+function* copiesIn({ reader, steps, compactions }: RuleInput): Generator<Copy> {
+  const latest = new Map<string, { step: number; block: number }>();
+  const cuts = new Set(compactions.map(({ step }) => step));
   for (const source of steps) {
+    if (cuts.has(source.step)) forgetDeparted(latest, reader.window(source.step));
     let copy: Copy | undefined;
     for (const [block, info] of source.sent ? source.blocks.entries() : []) {
       const signature = signatureOf(info, source.time);
       if (signature === null) continue;
       const earlier = latest.get(signature);
-      latest.set(signature, { source, block });
-      if (copy || !earlier || earlier.source === source) continue;
-      if (earlier.source.textOf(earlier.block) !== source.textOf(block)) continue;
-      if (presenceIn(reader.window(source.step), earlier.source.step) !== 'present') continue;
-      const replayed =
-        info.callId !== undefined || (source.time !== null && source.time === earlier.source.time);
-      copy = { step: source.step, original: earlier.source.step, replayed };
+      latest.set(signature, { step: source.step, block });
+      if (copy || !earlier || earlier.step === source.step) continue;
+      const original = steps.get(earlier.step);
+      if (original?.textOf(earlier.block) !== source.textOf(block)) continue;
+      if (presenceIn(reader.window(source.step), earlier.step) !== 'present') continue;
+      const replayed = info.callId !== undefined || (source.time !== null && source.time === original.time);
+      copy = { step: source.step, original: earlier.step, replayed };
     }
     if (copy) yield copy;
   }

@@ -16,7 +16,7 @@ export default {
       // A tree's view is meant to grow up to its budget.
       .filter(({ summaryState, strategy }) => summaryState === 'readable' && strategy !== 'tree')
       .map(({ step }) => {
-        const blocks = steps[step]?.blocks.filter(({ kind }) => kind === 'summary') ?? [];
+        const blocks = steps.get(step)?.blocks.filter(({ kind }) => kind === 'summary') ?? [];
         return { step, size: tokensOf(blocks) * reader.session.scale };
       });
     for (const run of runsOf(summaries, RUN_LENGTH, (a, b) => b.size > a.size * GROWTH_EACH)) {

@@ -1,4 +1,5 @@
 import type { ChainBridged } from '../../../../shared/model/events';
+import type { StepInfo } from '../../../../shared/model/step';
 import { recordedSizeAfter, windowTokens } from '../measures';
 import { type Observation, type Rule, type RuleInput, tokens } from '../rule';
 
@@ -17,7 +18,7 @@ function observation(step: number, overhead: number, trigger: string): Observati
 function atFirstCall(input: RuleInput): Observation | null {
   const { reader, steps } = input;
   const { triggerTokens } = reader.session;
-  const first = steps.find(({ call }) => call);
+  const first = firstCalled(steps);
   if (!first?.call || triggerTokens === null) return null;
   // What a log lacks of its conversation would pass for overhead.
   if (reader.events<ChainBridged>(['chain-bridged']).some(({ at }) => at === 'start')) return null;
@@ -47,6 +48,11 @@ function afterCompaction(input: RuleInput): Observation | null {
     );
   }
   return null;
+}
+
+function firstCalled(steps: Iterable<StepInfo>): StepInfo | undefined {
+  for (const step of steps) if (step.call) return step;
+  return undefined;
 }
 
 export default {

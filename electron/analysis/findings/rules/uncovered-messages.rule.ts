@@ -26,7 +26,7 @@ export default {
       const after = new Holdings(windows.after);
       const dropped = [...new Holdings(windows.before).steps()]
         .filter((step) => !after.has(step) && !after.isPruned(step))
-        .flatMap((step) => steps[step] ?? [])
+        .flatMap((step) => steps.get(step) ?? [])
         .filter(({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION.has(kind)));
       const [first, last] = [dropped[0], dropped.at(-1)];
       if (!first || !last) continue;

@@ -1,0 +1,38 @@
+import type { LazyStep, SessionReader } from '../store/session-reader';
+import { SizedCache } from '../support/sized-cache';
+
+const PAGE_STEPS = 256;
+/** About 60 MB. A longer session is read again for each pass over it. */
+const STEPS_KEPT = 50_000;
+
+/** A session's steps by number, for several passes that share one reading of them. */
+export class StepList implements Iterable<LazyStep> {
+  readonly length: number;
+  private readonly pages = new SizedCache<number, LazyStep[]>(STEPS_KEPT);
+
+  constructor(private readonly reader: SessionReader) {
+    this.length = reader.session.steps;
+  }
+
+  get(step: number): LazyStep | undefined {
+    if (step < 0 || step >= this.length) return undefined;
+    return this.pageAt(step - (step % PAGE_STEPS))[step % PAGE_STEPS];
+  }
+
+  /** From `from` up to, but without, `to`. */
+  *between(from: number, to: number): Generator<LazyStep> {
+    for (let step = from; step < Math.min(to, this.length); step++) yield this.get(step) as LazyStep;
+  }
+
+  *[Symbol.iterator](): Generator<LazyStep> {
+    for (let first = 0; first < this.length; first += PAGE_STEPS) yield* this.pageAt(first);
+  }
+
+  private pageAt(first: number): LazyStep[] {
+    const known = this.pages.get(first);
+    if (known) return known;
+    const page = [...this.reader.stepInfos(first, first + PAGE_STEPS - 1)];
+    this.pages.set(first, page, page.length);
+    return page;
+  }
+}
