@@ -8,6 +8,7 @@ const STATUS_OF: Partial<Record<ErrorKind, ContentfulStatusCode>> = {
   'not-found': 404,
   conflict: 409,
   cancelled: 409,
+  pending: 409,
   'store-busy': 503,
   'worker-crashed': 503,
   disconnected: 503,
