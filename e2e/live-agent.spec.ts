@@ -44,7 +44,7 @@ test("an agent overflows its budget, a reviewer edits the summary, and the agent
   sandbox,
   door,
 }) => {
-  const { page, agentServer, goto } = await launch();
+  const { page, agentServer, call } = await launch();
   await agentServer();
   // A browser without a desktop shows none, so the page's own call is what can be seen.
   await page.evaluate(() => {
@@ -54,8 +54,10 @@ test("an agent overflows its budget, a reviewer edits the summary, and the agent
     });
     Object.assign(window, { shown, Notification: record });
   });
-  await goto('#/library');
-  await expect(page.getByRole('link', { name: 'Review' })).toBeVisible();
+  // Only a push brings this onto the page, so by then the page counts as a reviewer.
+  await expect(page.getByText('See what your agent saw')).toBeVisible();
+  await call('engine.create', { title: 'Another session' });
+  await expect(page.getByText('Another session')).toBeVisible();
   const model = await startScriptedServer(reader);
   const agent = startAgent(sandbox, { MODEL_URL: model.baseUrl, BUDGET: '6000', REVIEW: 'always' });
   try {
