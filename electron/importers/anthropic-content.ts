@@ -65,6 +65,7 @@ export function contentParts(content: unknown): Pick<BlockDraft, 'pieces' | 'ima
   const pieces = (Array.isArray(content) ? content : [content]).map((part): TextPiece => {
     if (!isObject(part)) return Array.isArray(part) ? part : String(part);
     if (typeof part.text === 'string') return part.text;
+    if (part.text == null && asString(part.type)?.endsWith('text')) return '';
     if (part.type === 'image' || part.type === 'image_url' || part.type === 'input_image') {
       images++;
       return IMAGE_PLACEHOLDER;

@@ -47,16 +47,13 @@ describe('a lone surrogate', () => {
     },
   );
 
-  test.each(FIXTURES.filter(({ format }) => format !== 'optmem'))(
-    'changes no count of $format: $name',
-    async (fixture) => {
-      const marked = (text: string) => text.replace(/(?<=[a-z])\."/g, '.\\ud83d"');
-      const imported = await importPath(writeFixture(fixture, marked));
-      expect(snapshot(imported)[0]!.counts).toEqual(fixture.counts);
-      const lines = windowLines(imported.reader);
-      expect(lines.map((line) => line.replaceAll('\ufffd', ''))).toEqual(fixture.window);
-    },
-  );
+  test.each(FIXTURES)('changes no count of $format: $name', async (fixture) => {
+    const marked = (text: string) => text.replace(/(?<=[a-z])\."/g, '.\\ud83d"');
+    const imported = await importPath(writeFixture(fixture, marked));
+    expect(snapshot(imported)[0]!.counts).toEqual(fixture.counts);
+    const lines = windowLines(imported.reader);
+    expect(lines.map((line) => line.replaceAll('\ufffd', ''))).toEqual(fixture.window);
+  });
 });
 
 describe('a damaged line', () => {
@@ -85,6 +82,23 @@ describe('a damaged line', () => {
     expect(windowLines(reader, 0)).toEqual(['prompt: Caf\ufffd?']);
     expect(warnings).toMatchObject([{ line: 1 }]);
   });
+});
+
+test.each(['```json', '// saved by hand', 'Exporting session: ses_1'])(
+  'a document after the line %s is read, with a warning',
+  async (line) => {
+    const { session, warnings } = await importText(`${line}\n${JSON.stringify(records, null, 2)}\n`);
+    expect([session.steps, warnings]).toMatchObject([3, [{ line: 1 }]]);
+  },
+);
+
+test.each([
+  ['2026-01-05 10:00:00', Date.UTC(2026, 0, 5, 10)],
+  ['Mon, 05 Jan 2026 10:00:00 GMT', Date.UTC(2026, 0, 5, 10)],
+  ['1767607200.5', Date.UTC(2026, 0, 5, 10) + 500],
+  ['05/01/2026 10:00', null],
+])('the time %s is read only if it can mean one thing', async (timestamp, time) => {
+  expect((await importRecords(chain([user('Go', { timestamp })]))).session.startedAt).toBe(time);
 });
 
 describe('a compressed log', () => {

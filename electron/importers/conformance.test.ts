@@ -12,7 +12,7 @@ const SAVED_FORMS: Record<string, (text: string) => string | Buffer> = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16, big-endian': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   'blank lines': (text) => `\n${text.replaceAll('\n', '\n\n')}`,
-  'no final newline': (text) => text.trimEnd(),
+  'no final newline': (text) => text.slice(0, -1),
   gzip: (text) => gzipSync(text),
 };
 

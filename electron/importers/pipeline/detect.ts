@@ -11,6 +11,8 @@ const FIRST_LOOK_BYTES = 64 * 1024;
 /** A log can open with a long run of bookkeeping. */
 const ENOUGH_RECORDS = 500;
 const ENOUGH_BAD_LINES = 50;
+/** A code fence, a comment, or what an export command printed before its document. */
+const PREAMBLE = /^[^\n{[]{1,200}\n\s*[{[]/;
 const EXPECTED =
   "expected an agent's session log (such as Claude Code, Codex or pi) or OpenAI or Anthropic messages, as JSON or JSON Lines";
 
@@ -38,7 +40,8 @@ export async function detect(log: LogFile): Promise<Detection> {
       1,
     );
     const head = records.slice(0, ENOUGH_RECORDS).map(({ value }) => value);
-    const opening = start.toString('latin1', 0, FIRST_LOOK_BYTES).trimStart().charAt(0);
+    const firstText = start.toString('latin1', 0, FIRST_LOOK_BYTES);
+    const opening = firstText.trimStart().charAt(0);
     const opensAsJson = opening === '{' || opening === '[';
     const isLines =
       records.length >= warnings.length && !(whole && head.length === 1 && Array.isArray(head[0]));
@@ -56,16 +59,26 @@ export async function detect(log: LogFile): Promise<Detection> {
     if (opening === '' && whole) throw new NotALog(log.path, 'is empty');
     if (opensAsJson && (!isLines || records.length === 0))
       return detectDocument(log, importer && { importer, head, document: null });
-    if (importer) return { importer, head, document: null };
+    if (importer && (isLines || !PREAMBLE.test(firstText))) return { importer, head, document: null };
+    if (PREAMBLE.test(firstText)) {
+      const found = await detectDocument(log, importer && { importer, head, document: null }, true).catch(
+        (error) => (error instanceof MemscopeError ? null : Promise.reject(error)),
+      );
+      if (found) return found;
+    }
     throw new NotALog(log.path, records.length > 0 ? 'is JSON of an unknown kind' : 'is not JSON');
   }
 }
 
 /** `asLines` is how the file reads if it turns out to be JSON Lines with many broken ones. */
-async function detectDocument(log: LogFile, asLines: Detection | undefined): Promise<Detection> {
+async function detectDocument(
+  log: LogFile,
+  asLines: Detection | undefined,
+  hasPreamble = false,
+): Promise<Detection> {
   let document: Batch;
   try {
-    document = await readDocument(log);
+    document = await readDocument(log, hasPreamble);
   } catch (error) {
     if (asLines) return asLines;
     throw error;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import type { SourceRecord } from '../../store/drafts';
-import { type Batch, countLines } from './batch';
+import { type Batch, countLines, LF } from './batch';
 import { jsonFault } from './json-lines';
 import { members, skipSpace, valueEnd } from './json-spans';
 import { inMebibytes, MAX_DOCUMENT_BYTES } from './limits';
@@ -9,7 +9,7 @@ import type { LogFile } from './log-file';
 import { isTooDeep, TOO_DEEP } from './nesting';
 
 /** Reads a JSON document, or several in a row as `jq` prints them. A lone array gives its elements. */
-export async function readDocument(log: LogFile): Promise<Batch> {
+export async function readDocument(log: LogFile, hasPreamble = false): Promise<Batch> {
   const tooLarge = new MemscopeError(
     'bad-input',
     `${log.path} is one JSON document over the limit of ${inMebibytes(MAX_DOCUMENT_BYTES)}: save it as JSON Lines, which has no such limit.`,
@@ -20,7 +20,8 @@ export async function readDocument(log: LogFile): Promise<Batch> {
 
   const batch: Batch = { start: 0, bytes, nextLine: 1, records: [], warnings: [] };
   let counted = 0;
-  for (let from = skipSpace(bytes, 0); from < bytes.length; ) {
+  if (hasPreamble) batch.warnings.push({ line: 1, message: 'Skipped the line before the JSON.' });
+  for (let from = skipSpace(bytes, hasPreamble ? bytes.indexOf(LF) : 0); from < bytes.length; ) {
     const to = Math.max(from + 1, valueEnd(bytes, from));
     batch.nextLine += countLines(bytes, counted, from);
     counted = from;

@@ -34,7 +34,7 @@ export function fixtureText({ lines, document }: Pick<Fixture, 'lines' | 'docume
   return document ? `${JSON.stringify(document, null, 2)}\n` : jsonLines(lines!);
 }
 
-/** Saves a fixture, with `save` applied to each file of JSON, and returns the path to import. */
+/** Saves a fixture, with `save` applied to each file, and returns the path to import. */
 export function writeFixture(
   fixture: Pick<Fixture, 'lines' | 'document' | 'folder'>,
   save: (text: string) => string | Buffer = (text) => text,
@@ -42,7 +42,7 @@ export function writeFixture(
   if (!fixture.folder) return tempFile(save(fixtureText(fixture)));
   const folder = join(tempFolder(), 'store');
   for (const [name, content] of Object.entries(fixture.folder))
-    tempFile(Array.isArray(content) ? save(jsonLines(content)) : String(content), name, folder);
+    tempFile(save(Array.isArray(content) ? jsonLines(content) : content), name, folder);
   return folder;
 }
 

@@ -147,7 +147,7 @@ function addMessage(
   fallback?: boolean,
 ): void {
   const event = asObject(record.value);
-  const message = atmanMessage(asObject(event.context_message ?? event.message));
+  const message = atmanMessage(asObject(event.context_message ?? event.message), asString(event.type));
   const seq = asCount(event.seq);
   const summary = message.blocks.find(({ kind }) => kind === 'summary');
   if (summary) {

@@ -4,12 +4,14 @@ import { asArray, asObject, asString, type JsonObject } from '../../../support/j
 import { anthropicBlocks } from '../../anthropic-content';
 import type { Message } from '../../messages';
 
+const ROLES = ['user', 'assistant', 'system', 'tool'] as const;
 const LEGACY_SUMMARY_END = /^\[atman:compact seq_start=\d+ seq_end=\d+ count=\d+\]\s*$/;
 const LEGACY_MARKER = '[atman:compact ';
 
 /** One block for each part, in order. Most parts are spelled as in the Anthropic API. */
-export function atmanMessage(message: JsonObject): Message {
-  const role = (['assistant', 'system', 'tool'] as const).find((it) => it === message.role) ?? 'user';
+export function atmanMessage(message: JsonObject, eventType = ''): Message {
+  const role =
+    ROLES.find((it) => it === message.role) ?? ROLES.find((it) => eventType.startsWith(it)) ?? 'user';
   const isTyped =
     message.origin === undefined || message.origin === 'user' || message.origin === 'interjection';
   const kinds: Record<typeof role, BlockKind> = {

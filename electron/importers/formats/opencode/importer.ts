@@ -5,6 +5,7 @@ import { contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
 import { opencodeDatabase } from './database';
 import { addMessage, addPruning } from './messages';
+import { PART_TYPES } from './parts';
 import { createdAt, interleave, prunedIn } from './timeline';
 
 const opencode: Importer<null> = {
@@ -78,6 +79,8 @@ function readChange(writer: SessionWriter, record: SourceRecord, context: Import
 }
 
 function readMessage(writer: SessionWriter, record: SourceRecord, context: ImportContext<null>): void {
-  const { info, type } = asObject(record.value);
+  const { info, type, parts } = asObject(record.value);
+  for (const part of asArray(parts).map(asObject))
+    if (!PART_TYPES.has(part.type)) context.unknownType(part.type);
   if (!addMessage(writer, record)) context.unknownType(asObject(info).role ?? type);
 }

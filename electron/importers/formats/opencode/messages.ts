@@ -24,7 +24,7 @@ export function addMessage(writer: SessionWriter, record: SourceRecord): boolean
   const fields = asObject(record.value);
   const info = asObject(fields.info);
   const parts = asArray(fields.parts).map(asObject);
-  const message = { record, time: asTime(createdAt(info)), id: asString(info.id) ?? '', info, parts };
+  const message = { record, time: createdAt(info), id: asString(info.id) ?? '', info, parts };
   if (info.role !== 'user' && info.role !== 'assistant') return false;
   writer.remember(`first:${message.id}`, writer.steps);
   if (info.role === 'user') addPrompt(writer, message);

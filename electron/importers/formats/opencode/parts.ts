@@ -6,6 +6,10 @@ import { asCount } from '../../fields';
 import { textBlocks } from '../../messages';
 import { argumentPieces } from '../../openai-items';
 
+export const PART_TYPES = new Set<unknown>(
+  'text reasoning file tool compaction subtask agent step-start step-finish snapshot patch retry'.split(' '),
+);
+
 /** What opencode sends in place of a part that has no text. */
 const STAND_INS = new Map<unknown, string>([
   ['compaction', 'What did we do so far?'],

@@ -1,4 +1,5 @@
-import { asArray, asNumber, asObject, type JsonObject } from '../../../support/json';
+import { asArray, asObject, type JsonObject } from '../../../support/json';
+import { asTime } from '../../fields';
 
 /** One tool result that left the context. Its text stays on disk, marked only with the time. */
 export interface Pruned {
@@ -8,15 +9,15 @@ export interface Pruned {
 
 export type Entry<Message> = { message: Message } | { pruned: Pruned[] };
 
-export function createdAt(info: JsonObject): number | undefined {
-  return asNumber(asObject(info.time).created);
+export function createdAt(info: JsonObject): number | null {
+  return asTime(asObject(info.time).created);
 }
 
 export function prunedIn(message: JsonObject): Pruned[] {
   return asArray(message.parts)
     .map(asObject)
     .flatMap(({ callID, state }) => {
-      const time = asNumber(asObject(asObject(state).time).compacted);
+      const time = asTime(asObject(asObject(state).time).compacted);
       return time ? [{ callID, time }] : [];
     });
 }
@@ -25,7 +26,7 @@ export function prunedIn(message: JsonObject): Pruned[] {
 export function interleave<Message>(
   messages: Message[],
   pruned: Pruned[],
-  timeOf: (message: Message) => number | undefined,
+  timeOf: (message: Message) => number | null,
 ): Entry<Message>[] {
   const entries: Entry<Message>[] = [];
   let waiting = pruned;

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import { asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
 import { decodeText } from '../../reading/log-file';
@@ -85,8 +85,15 @@ function readMessages(folder: string, warnings: Warnings): StoreMessage[] {
       warnings.push({ ...place, message: 'Skipped a message without a usable i, kind and text.' });
     } else found.push({ id, place, message: { kind, text, date: asString(fields.date) ?? null } });
   }
+  const skipped = warnings.find(
+    ({ file, message }) => dirname(file) === folder && !message.includes('blank'),
+  );
+  const why = skipped ? ` (${basename(skipped.file)}, line ${skipped.line}: ${skipped.message})` : '';
   if (found.length === 0)
-    throw new MemscopeError('bad-input', `${folder}: this OptChat store has no messages yet.`);
+    throw new MemscopeError(
+      'bad-input',
+      `${folder}: this OptChat store has no messages that can be read.${why}`,
+    );
   return found
     .sort((a, b) => a.id - b.id)
     .map(({ id, place, message }, expected) => {
@@ -97,7 +104,7 @@ function readMessages(folder: string, warnings: Warnings): StoreMessage[] {
           : `message ${expected} is missing before message ${id}`;
       throw new MemscopeError(
         'bad-input',
-        `${place.file}, line ${place.line}: ${cause}, so the tree cannot be laid over the log.`,
+        `${place.file}, line ${place.line}: ${cause}, so the tree cannot be laid over the log.${why}`,
       );
     });
 }

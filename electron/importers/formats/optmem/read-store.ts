@@ -1,11 +1,15 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
+import { LF } from '../../reading/batch';
+import { decodeText } from '../../reading/log-file';
+import { smallText } from '../../reading/small-file';
 import { asAddress, type StoreContents, type StoreNode } from '../../tree-store/contents';
 
 const LOG_RECORD_BYTES = 320;
 const TREE_RECORD_BYTES = 288;
 const ENTRY = /^#(\d+) (\d{4}-\d\d-\d\d)(?: (.*))?$/s;
+const FIRST_ENTRY = /^\s*#0 \d{4}-\d\d-\d\d /;
 
 export function isOptMemStore(path: string): boolean {
   const log = join(path, 'LOG.txt');
@@ -15,7 +19,7 @@ export function isOptMemStore(path: string): boolean {
     const file = openSync(log, 'r');
     readSync(file, first);
     closeSync(file);
-    return first.at(-1) === 0x0a && first.toString('latin1').startsWith('#0 ');
+    return FIRST_ENTRY.test(decodeText(first));
   } catch {
     return false;
   }
@@ -24,9 +28,17 @@ export function isOptMemStore(path: string): boolean {
 /** Records are cut by bytes before they are decoded. A short last one is still being written. */
 function fixedRecords(file: string, bytes: number): string[] {
   const content = readFileSync(file);
-  return Array.from({ length: Math.floor(content.length / bytes) }, (_, index) =>
-    content.toString('utf8', index * bytes, (index + 1) * bytes).trimEnd(),
+  const records = Array.from({ length: Math.floor(content.length / bytes) }, (_, index) =>
+    content.subarray(index * bytes, (index + 1) * bytes),
   );
+  const isIntact = records.every((record) => record.at(-1) === LF || record.every((byte) => byte === 0));
+  const rest = content.subarray(records.length * bytes);
+  if (isIntact && !rest.includes(LF) && rest.length < bytes - 1)
+    return records.map((record) => record.toString().replaceAll('\0', '').trimEnd());
+  // An editor or Git has changed the widths, but a record is still a line.
+  const lines = decodeText(content).split('\n');
+  if (Buffer.byteLength(lines.at(-1) as string) < bytes - 1) lines.pop();
+  return lines.filter((line) => line !== '').map((line) => line.trimEnd());
 }
 
 function readNodes(folder: string): StoreNode[] {
@@ -42,7 +54,7 @@ function readNodes(folder: string): StoreNode[] {
 
 /** OptMem budgets its view in lines. */
 function readSettings(file: string): StoreContents['settings'] {
-  const config = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const config = smallText(file) ?? '';
   const lines = Number(/^[ \t]*WAKE_LINES[ \t]*=[ \t]*(\d{1,7})[ \t]*(?:#.*)?$/m.exec(config)?.[1]);
   if (!lines) return {};
   return { measure: 'lines', chatHigh: lines, chatLow: lines, compactionHigh: lines, compactionLow: lines };
