@@ -36,6 +36,7 @@ test('a summary is edited, completed, accepted, saved and undone by keyboard', a
   await rewrite(page, 'Parts are fine.');
   await expect(page.getByTestId('review-sizes')).toContainText('≈4 tokens');
   await expect(lostFacts(page)).toContainText(RULE);
+  await expect(lostFacts(page).getByText('saved', { exact: true })).toBeVisible();
   await expectAccessible(page);
   for (const key of 'jjb') await page.keyboard.press(key);
   await expect(editor(page)).toContainText(`- ${RULE}`);

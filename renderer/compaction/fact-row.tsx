@@ -70,6 +70,15 @@ export function FactText({ fact }: { fact: RankedFact }): ReactNode {
   );
 }
 
+export function SavedBadge({ fact: { savedAs } }: { fact: RankedFact }): ReactNode {
+  if (savedAs === null) return null;
+  return (
+    <Badge tone="success" title={`In the notes: ${savedAs}`}>
+      saved
+    </Badge>
+  );
+}
+
 function phraseOf(fact: RankedFact): string {
   if (isFile(fact)) return fact.text.slice(fact.text.lastIndexOf('/') + 1);
   return fact.text.replace(/…$/, '');
@@ -117,11 +126,7 @@ export function FactRow({ fact, chosen, onToggle }: FactRowProps): ReactNode {
           </blockquote>
         )}
       </div>
-      {fact.savedAs !== null && (
-        <Badge tone="success" title={`In the notes: ${fact.savedAs}`}>
-          saved
-        </Badge>
-      )}
+      <SavedBadge fact={fact} />
       <Badge tone={FATE_TONES[fact.fate]}>{fact.fate}</Badge>
       <IconButton
         small

@@ -4,7 +4,7 @@ import { FACT_KIND_LABELS, NEED_LABELS, type RankedFact } from '../../shared/mod
 import type { Assessment, ReviewDetail } from '../../shared/model/review';
 import { useHotkeys } from '../app/hotkeys';
 import { hrefOf } from '../app/router';
-import { FactText, GroupHeading } from '../compaction/fact-row';
+import { FactText, GroupHeading, SavedBadge } from '../compaction/fact-row';
 import { type LossRow, lossRows } from '../compaction/loss-rows';
 import {
   Button,
@@ -116,6 +116,7 @@ function LostFact({ fact, source, onPutBack, onPin, onShow }: FactActions & { fa
           )}
         </span>
       </div>
+      <SavedBadge fact={fact} />
       {onPutBack && !fact.cleared && (
         <Tooltip content="Add it to the summary" keys="b">
           <Button small icon={CornerLeftUp} onClick={() => onPutBack(fact)}>

@@ -26,7 +26,7 @@ export function NoteHistory(): ReactNode {
         {(entries) =>
           entries.length === 0 ? (
             <EmptyState icon={History} title="No changes yet">
-              Every write and every refusal is listed here, with where it came from.
+              Writes and refusals are listed here.
             </EmptyState>
           ) : (
             <VirtualList label="History" rows={entries} rowHeight={72}>
