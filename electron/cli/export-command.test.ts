@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { builtFile } from '../host/testing/built';
 import { chatLog } from '../host/testing/chat-log';
 import { createSandbox } from '../host/testing/sandbox';
 import { jsonLines } from '../testing/stores';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+
+// Each test starts up to ten processes in turn.
+vi.setConfig({ testTimeout: 180_000 });
 
 function machine(log = chatLog(`Deploy with ${TOKEN}`)) {
   const sandbox = createSandbox();

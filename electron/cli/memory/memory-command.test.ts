@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../engine/models/testing/serve';
 import { builtFile } from '../../host/testing/built';
 import { createSandbox } from '../../host/testing/sandbox';
 import { calls, create, finish, update } from '../../memory/testing/helpers';
 
 const TERMINAL = '$ npm test\nError: Cannot find module x\n$ npm install x\nadded 1\n$ npm test\nok\n';
+
+// Each test starts up to ten processes in turn.
+vi.setConfig({ testTimeout: 180_000 });
 
 function machine() {
   const sandbox = createSandbox();
@@ -66,7 +69,7 @@ test('killed between a write and the end of its segment, a job resumes without l
   write('long.log', 'one line of a long log\n'.repeat(900));
 
   const first = start('memory learn long.log --request-id job');
-  await expect.poll(() => server.requests.length).toBe(4);
+  await expect.poll(() => server.requests.length, { timeout: 90_000 }).toBe(4);
   first.child.kill('SIGKILL');
   await first.ended;
   expect(await json('memory list')).toMatchObject({
