@@ -38,7 +38,9 @@ test("a flush and the agent's own memory calls share a lane, and notes can be ed
   await expect(
     page.getByRole('button', { name: `Step 0: Added to USER.md (rule-based): ${RULE}` }),
   ).toBeVisible();
-  await page.getByRole('button', { name: /^Step 3: memory tool: add in memory \(recorded\): Memory is full/ }).click();
+  await page
+    .getByRole('button', { name: /^Step 3: memory tool: add in memory \(recorded\): Memory is full/ })
+    .click();
   await page.keyboard.press('2');
   await expect(region(page, 'Inspector')).toContainText(/refused.*One note too many/);
   await expectAccessible(page);

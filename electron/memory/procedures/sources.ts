@@ -48,7 +48,9 @@ async function sessionsIn(store: Store, path: string, signal: AbortSignal | unde
 function fromSession(store: Store, sessionId: string, name: string | undefined): Trajectory {
   return store.read(() => {
     const reader = new SessionReader(store, sessionId);
-    const title = maskSecrets(reader.session.title ?? sessionId).text.slice(0, 48).toLowerCase();
+    const title = maskSecrets(reader.session.title ?? sessionId)
+      .text.slice(0, 48)
+      .toLowerCase();
     return { name: name ?? toTrajectoryName(`${title}.txt`), text: renderSession(reader.steps()), sessionId };
   });
 }
