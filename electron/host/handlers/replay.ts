@@ -10,6 +10,7 @@ import { Runs } from '../../replay/runs';
 import { requireSession } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import type { HandlersFor, HostContext, Service } from '../context';
+import compareJob from '../jobs/compare.job';
 import replayJob from '../jobs/replay.job';
 
 /** The runs that this host is recording. `ended` resolves once the run's last state is saved. */
@@ -83,6 +84,11 @@ export const replayHandlers: HandlersFor<typeof replayCalls> = {
       .finally(() => byRun.delete(run.id));
     byRun.set(run.id, { job, ended });
     return run;
+  },
+
+  'replay.compare': (input, { store, jobs }) => {
+    requireSession(store, input.id);
+    return jobs.start(compareJob, input, { label: 'Comparing policies' });
   },
 
   'replay.stop': ({ id }, context) => stop(id, context),

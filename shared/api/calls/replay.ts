@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { type Comparison, compareOptionsShape } from '../../model/compare';
+import type { Job } from '../../model/job';
 import { type Run, replaySpecSchema } from '../../model/replay';
 import type { EngineFrame, EngineTrack } from '../../model/replay-engine';
-import { declareCall, stepNumber } from '../define';
+import { declareCall, sessionId, stepNumber } from '../define';
 
 /** Names a folder, so it can hold nothing that leads out of one. */
 export const runId = z.string().regex(/^[a-z0-9-]{1,64}$/, 'This is not the id of a replay.');
@@ -24,6 +26,10 @@ export const replayCalls = {
   >(),
   /** The run goes at full speed and is recorded; a page plays the recording, also while it grows. */
   'replay.start': declareCall('write', { spec: replaySpecSchema }).returns<Run>(),
+  /** Runs a session through several policies. Nothing is stored. */
+  'replay.compare': declareCall('write', { id: sessionId, ...compareOptionsShape }).returns<
+    Job<Comparison>
+  >(),
   'replay.stop': declareCall('write', { id: runId }).returns<void>(),
   'replay.delete': declareCall('write', { id: runId }).returns<void>(),
 };

@@ -1,0 +1,12 @@
+import type { CompareOptions, Comparison } from '../../../shared/model/compare';
+import { comparePolicies } from '../../replay/compare/compare';
+import { SessionReader } from '../../store/session-reader';
+import type { JobDefinition } from '../context';
+
+const compareJob: JobDefinition<CompareOptions & { id: string }, Comparison> = {
+  kind: 'compare',
+  run: async ({ id, ...options }, context) =>
+    comparePolicies(new SessionReader(context.store, id), options, context),
+};
+
+export default compareJob;

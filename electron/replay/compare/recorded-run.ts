@@ -1,0 +1,20 @@
+import { windowItems } from '../../../shared/model/window';
+import type { SessionReader } from '../../store/session-reader';
+import type { PolicyRun } from './policy-run';
+import type { Script } from './script';
+
+export function recordedRun(reader: SessionReader, { cues, hasUsage }: Script): PolicyRun {
+  const calls = cues
+    .filter(({ isCall }) => isCall)
+    .map(({ step: { step, call } }) => ({
+      step,
+      tokens: call?.contextTokens ?? reader.sizeAt(Math.max(0, step - 1)).total,
+      cachedTokens: hasUsage ? (call?.cachedTokens ?? null) : null,
+    }));
+  return {
+    calls,
+    cuts: reader.compactions().map(({ step }) => step - 1),
+    triggerTokens: reader.session.triggerTokens,
+    windowBefore: (step) => [...windowItems(reader.window(step))].filter((item) => item.step !== step),
+  };
+}
