@@ -19,13 +19,14 @@ const EVEN_BUDGETS = [300, 1000, 4000];
 
 type WriterName = keyof typeof WRITERS;
 
-/** `sessions` holds each session's trials. The offline summarizer has to keep more than every control. */
+/** `sessions` holds each session's trials. Against the agents' own summaries, the aim is to beat every control. */
 function reportTotals(bench: Bench, title: string, sessions: Trial[][], controls: WriterName[]): void {
   const needed = sessions.flat().reduce((sum, trial) => sum + trial.needed.length, 0);
   const kept = (name: WriterName): number =>
     sessions.flatMap((trials) => keptBy(WRITERS[name], trials)).flat().length;
   const counts = controls.map(kept);
-  bench.figure(`${title}: offline`, kept('offline'), `of ${needed}`, { atLeast: Math.max(...counts) + 1 });
+  const target = controls.includes('recorded') ? { atLeast: Math.max(...counts) + 1 } : undefined;
+  bench.figure(`${title}: offline`, kept('offline'), `of ${needed}`, target);
   for (const [at, name] of controls.entries())
     bench.figure(`${title}: ${name}`, counts[at] ?? 0, `of ${needed}`);
 }

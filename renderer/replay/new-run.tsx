@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { GitCompareArrows, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../shared/model/errors';
 import {
@@ -12,7 +12,8 @@ import {
   type ReplaySpec,
 } from '../../shared/model/replay';
 import { useAction, useCall } from '../app/calls';
-import { navigate, useParam } from '../app/router';
+import { navigate, openSession, useParam } from '../app/router';
+import { COMPARE_TAB } from '../compare/state';
 import { Button, Checkbox, clip, Field, Notice, Select, sessionName, visibleText } from '../ui';
 import { ChoiceField, FieldGroup, groupValues, NumberField } from './form-fields';
 import { playOnOpen } from './playback';
@@ -118,6 +119,11 @@ export function NewRun(): ReactNode {
       <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
         Start replay
       </Button>
+      {log !== null && (
+        <Button icon={GitCompareArrows} onClick={() => openSession(log, { tab: COMPARE_TAB })}>
+          Compare all policies on this log
+        </Button>
+      )}
     </form>
   );
 }

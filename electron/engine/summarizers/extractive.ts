@@ -2,8 +2,9 @@ import type { BlockKind } from '../../../shared/model/content';
 import type { Step } from '../../../shared/model/step';
 import { standingInstructions } from '../../analysis/loss/instructions';
 import { sharedTerms, termsOf } from '../../analysis/loss/terms';
+import { readCall } from '../../analysis/loss/tool-calls';
 import { oneLine } from '../../support/text';
-import { factNotes, recencyIn } from './fact-notes';
+import { factNotes, OPEN_TASK, recencyIn } from './fact-notes';
 import { type Note, packNotes, parseNotes } from './notes';
 import type { Section, Summarizer, SummaryRequest } from './summarizer';
 
@@ -25,6 +26,10 @@ const CARRIED_VALUE: Record<Section, number> = {
   work: 2,
   next: 1,
 };
+const CARRIED_REQUEST_VALUE = 2;
+const CARRIED_LIST_ITEM_VALUE = 0.7;
+/** Edited files and open tasks are the work in hand. */
+const UNFINISHED_BOOST = 3;
 
 /** Fills the sections from the log's own words, by rules. The same request gives the same summary. */
 export const extractiveSummarizer: Summarizer = {
@@ -35,7 +40,8 @@ export const extractiveSummarizer: Summarizer = {
 
 export function extractSummary(request: Omit<SummaryRequest, 'signal'>): string {
   const { previous, messages, kept, budgetTokens, countTokens } = request;
-  const carried = carriedNotes(previous);
+  const hasNewPlan = setsTasks([...messages, ...kept]);
+  const carried = carriedNotes(previous).filter(({ text }) => !(hasNewPlan && text.startsWith(OPEN_TASK)));
   const notes = [
     ...carried,
     ...(carried.some((note) => note.section === 'objective') ? [] : objectiveNotes(request)),
@@ -45,6 +51,13 @@ export function extractSummary(request: Omit<SummaryRequest, 'signal'>): string 
   const wishes = [request.focus, request.note].filter(Boolean).join(' ');
   const summary = packNotes(favour(notes, wishes, messages), budgetTokens, countTokens);
   return summary || `${messages.length} earlier messages left out.`;
+}
+
+/** A to-do list is always written whole, so a new one says which of the earlier tasks are still open. */
+function setsTasks(steps: readonly Step[]): boolean {
+  return steps.some(({ blocks }) =>
+    blocks.some((block) => block.kind === 'tool-call' && readCall(block).tasks !== null),
+  );
 }
 
 function textsOf(steps: readonly Step[], ...kinds: BlockKind[]): { text: string; step: number }[] {
@@ -68,9 +81,7 @@ function carriedNotes(previous: string | null): Note[] {
   return parseNotes(previous ?? '').map((note, index, all) => {
     const text = oneLine(note.text, MAX_NOTE_CHARS + 100);
     const isRule = note.section === 'instructions' && isStandingRule(text);
-    const value = note.list
-      ? 0.5
-      : CARRIED_VALUE[note.section] * (note.section === 'instructions' && !isRule ? 0.15 : 1);
+    const value = note.section === 'instructions' && !isRule ? CARRIED_REQUEST_VALUE : carriedValue(note);
     const section = note.section === 'next' ? 'work' : note.section;
     return {
       ...note,
@@ -81,6 +92,18 @@ function carriedNotes(previous: string | null): Note[] {
       essential: isRule || section === 'objective',
     };
   });
+}
+
+function carriedValue({
+  section,
+  text,
+  list,
+  file,
+}: Pick<Note, 'section' | 'text' | 'list' | 'file'>): number {
+  if (list) return CARRIED_LIST_ITEM_VALUE;
+  return (
+    CARRIED_VALUE[section] * (file?.verb === 'Edited' || text.startsWith(OPEN_TASK) ? UNFINISHED_BOOST : 1)
+  );
 }
 
 function isStandingRule(text: string): boolean {

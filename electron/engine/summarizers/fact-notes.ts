@@ -3,16 +3,22 @@ import type { Step } from '../../../shared/model/step';
 import { collectFacts } from '../../analysis/loss/facts';
 import { createJudge } from '../../analysis/loss/judge';
 import { FILE_KEY, type Mention, MentionReader } from '../../analysis/loss/mentions';
+import type { FileVerb } from './file-notes';
 import { LISTS, type Note } from './notes';
 import type { Section } from './summarizer';
 
+export const OPEN_TASK = 'Open: ';
+
 /** Where each kind of fact goes, and what one that was met once, just now, is worth. */
-const TREATMENT: Record<FactKind, { section: Section; value: number; prefix?: string; list?: string }> = {
+const TREATMENT: Record<
+  FactKind,
+  { section: Section; value: number; prefix?: string; list?: string; verb?: FileVerb }
+> = {
   instruction: { section: 'instructions', value: 30 },
-  request: { section: 'instructions', value: 8 },
-  task: { section: 'work', value: 30, prefix: 'Open: ' },
-  'file-edited': { section: 'files', value: 20, prefix: 'Edited ' },
-  'file-read': { section: 'files', value: 9, prefix: 'Read ' },
+  request: { section: 'instructions', value: 5 },
+  task: { section: 'work', value: 30, prefix: OPEN_TASK },
+  'file-edited': { section: 'files', value: 20, verb: 'Edited' },
+  'file-read': { section: 'files', value: 9, verb: 'Read' },
   error: { section: 'errors', value: 10 },
   command: { section: 'work', value: 6, prefix: 'Ran: ' },
   search: { section: 'work', value: 0.8, list: LISTS.searched },
@@ -40,14 +46,15 @@ export function factNotes(messages: readonly Step[], kept: readonly Step[]): Not
   return facts.flatMap((fact): Note[] => {
     const isLasting = LASTING.has(fact.kind);
     if (closed.has(fact.key) || (fact.fate === 'kept' && !isLasting)) return [];
-    const { section, value, prefix = '', list } = TREATMENT[fact.kind];
+    const { section, value, prefix = '', list, verb } = TREATMENT[fact.kind];
     const steps = uses.get(fact.key) ?? new Set([fact.lastStep]);
     const heat = [...steps].reduce((sum, step) => sum + recency(step), 0);
     const text = fact.kind === 'error' ? errorNote(fact, mentions) : prefix + fact.text;
     const worth =
       fact.kind === 'instruction' ? fact.weight * (2 + recency(fact.lastStep)) : heat * emphasis(fact);
     const essential = fact.kind === 'task' || (fact.kind === 'instruction' && fact.weight >= 0.7);
-    return [{ section, text, list, value: value * worth, order: fact.sourceStep, essential }];
+    const file = verb && { verb, path: fact.text };
+    return [{ section, text, list, file, value: value * worth, order: fact.sourceStep, essential }];
   });
 }
 

@@ -1,4 +1,5 @@
 import type { TokenCounter } from '../models/counters';
+import { arrangeFiles, type FileVerb, parseFileLine } from './file-notes';
 import { SECTIONS, type Section } from './summarizer';
 
 /** One thing that an extractive summary could say. */
@@ -7,6 +8,8 @@ export interface Note {
   text: string;
   /** Notes with the same label share one line, as a list. */
   list?: string;
+  /** For a note on a file, whose line is worded only when the others are known. */
+  file?: { verb: FileVerb; path: string };
   /** What it is worth to keep, whatever its length. */
   value: number;
   /** Its place in time, which is the order within a section. */
@@ -22,7 +25,7 @@ const MAX_ESSENTIAL_SHARE = 0.6;
 
 /** The most valuable notes that fit the budget, as Markdown. */
 export function packNotes(notes: readonly Note[], budgetTokens: number, countTokens: TokenCounter): string {
-  const priced = distinct(notes).map((note) => ({
+  const priced = distinct(arrangeFiles(notes, budgetTokens, countTokens)).map((note) => ({
     note,
     cost: Math.max(1, countTokens(note.list ? LIST_SEPARATOR + note.text : `\n- ${note.text}`)),
   }));
@@ -82,9 +85,11 @@ const SECTION_CUES: [Section, RegExp][] = [
   ['next', /next|pending/i],
 ];
 
+type ParsedNote = Pick<Note, 'section' | 'text' | 'list' | 'file'>;
+
 /** Reads a summary back into notes: one of ours exactly, and any other by its headings and lines. */
-export function parseNotes(summary: string): Pick<Note, 'section' | 'text' | 'list'>[] {
-  const notes: Pick<Note, 'section' | 'text' | 'list'>[] = [];
+export function parseNotes(summary: string): ParsedNote[] {
+  const notes: ParsedNote[] = [];
   let section: Section = 'work';
   let inCode = false;
   for (const line of summary.split('\n').map((raw) => raw.trim())) {
@@ -96,11 +101,18 @@ export function parseNotes(summary: string): Pick<Note, 'section' | 'text' | 'li
       continue;
     }
     const text = line.replace(/^[-*•]\s+/, '');
-    const list = Object.values(LISTS).find((label) => text.startsWith(`${label}: `));
-    if (!list) notes.push({ section, text });
-    else
-      for (const item of text.slice(list.length + 2).split(LIST_SEPARATOR))
-        notes.push({ section, text: item, list });
+    notes.push(...parseLine(section, text));
   }
   return notes;
+}
+
+function parseLine(section: Section, text: string): ParsedNote[] {
+  const files = section === 'files' ? parseFileLine(text, LIST_SEPARATOR) : [];
+  if (files.length > 0) return files.map((file) => ({ section, text: file.path, file }));
+  const list = Object.values(LISTS).find((label) => text.startsWith(`${label}: `));
+  if (!list) return [{ section, text }];
+  return text
+    .slice(list.length + 2)
+    .split(LIST_SEPARATOR)
+    .map((item) => ({ section, text: item, list }));
 }
