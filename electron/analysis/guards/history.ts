@@ -33,12 +33,15 @@ export function sessionHistory(reader: SessionReader): GuardHistory {
   const spans = spansOf([...inheritedEvents(reader), ...events], { lastStep: steps - 1, stepAtTime });
 
   const told = events.flatMap((event) => decisionOf(event) ?? []);
-  const committed = new Set(told.filter(({ outcome }) => outcome === 'committed').map(({ step }) => step));
-  // A log file's line about a compaction is placed by its time, which can be a step off.
-  const isTold = (step: number): boolean =>
-    committed.has(step) || (origin === 'imported' && (committed.has(step - 1) || committed.has(step + 1)));
-  const untold = reader.compactions().filter(({ step }) => !isTold(step));
-  return { spans, decisions: [...untold.map(decisionOfCompaction), ...told].sort((a, b) => a.step - b.step) };
+  if (origin !== 'imported' && origin !== 'demo') return { spans, decisions: told };
+  // The compaction says more than a log file's line about it, which is placed by time and can be a step off.
+  const compactions = reader.compactions();
+  const near = new Set(compactions.flatMap(({ step }) => [step - 1, step, step + 1]));
+  const others = told.filter(({ outcome, step }) => outcome !== 'committed' || !near.has(step));
+  return {
+    spans,
+    decisions: [...compactions.map(decisionOfCompaction), ...others].sort((a, b) => a.step - b.step),
+  };
 }
 
 /** An agent's guards are often read after its messages, and from another file. */

@@ -1,6 +1,5 @@
 import type { Explanation, GuardSpan } from '../../../shared/model/guard-history';
 import type { SessionReader } from '../../store/session-reader';
-import { decisionOfCompaction } from './decisions';
 import { type GuardHistory, isAttempt } from './history';
 import { tokenCount } from './wording';
 
@@ -11,6 +10,8 @@ export interface Moment {
   triggerTokens: number | null;
   /** Our engine logs every attempt; another agent may not. */
   isOurs: boolean;
+  /** No call recorded its size, so the window may have been larger. */
+  lacksOverhead?: boolean;
   /** The size at which the agent's nearest automatic compaction ran. */
   compactsAt?: { step: number; tokens: number } | undefined;
 }
@@ -41,12 +42,12 @@ export function explain({ spans, decisions }: GuardHistory, moment: Moment): Exp
   const started = here.findLast(({ outcome }) => outcome === 'started');
   if (started) return { step, outcome: 'started', sentence: started.sentence };
 
-  const size = `about ${tokenCount(tokens)} tokens`;
-  if (triggerTokens !== null && tokens < triggerTokens) {
-    const sentence = `No compaction was due: the window, ${size}, was below the trigger of ${tokenCount(triggerTokens)}.`;
+  const size = `about ${tokenCount(tokens)} tokens${moment.lacksOverhead ? ' without what is not logged' : ''}`;
+  const [blocker] = inForce.toSorted((a, b) => b.toStep - a.toStep);
+  if (triggerTokens !== null && tokens < triggerTokens && !(blocker && moment.lacksOverhead)) {
+    const sentence = `No compaction ${moment.lacksOverhead ? 'ran' : 'was due'}: the window, ${size}, was below the trigger of ${tokenCount(triggerTokens)}.`;
     return { step, outcome: 'not-due', sentence };
   }
-  const [blocker] = inForce.toSorted((a, b) => b.toStep - a.toStep);
   if (blocker)
     return { step, outcome: 'blocked', sentence: `No automatic compaction could run: ${blocker.clause}.` };
   return { step, ...withoutGuards(moment, size) };
@@ -82,15 +83,21 @@ export function explainStep(
   step: number,
   isOurs: boolean,
 ): Explanation {
-  const tokens = reader.sizeAt(step).total;
-  const compactions = reader.compactions();
-  const own = isOurs ? undefined : compactions.find((compaction) => compaction.step === step);
-  if (own) return { step, outcome: 'committed', sentence: decisionOfCompaction(own).sentence };
-  const automatic = compactions.flatMap(({ step: at, kind, trigger, tokensBefore }) =>
-    kind === 'summary' && trigger === 'auto' && tokensBefore !== null
-      ? { step: at, tokens: tokensBefore }
-      : [],
-  );
+  const { total: tokens, unlogged } = reader.sizeAt(step);
+  const automatic = reader
+    .compactions()
+    .flatMap(({ step: at, kind, trigger, tokensBefore }) =>
+      kind === 'summary' && trigger === 'auto' && tokensBefore !== null
+        ? { step: at, tokens: tokensBefore }
+        : [],
+    );
   const compactsAt = automatic.find((compaction) => compaction.step > step) ?? automatic.at(-1);
-  return explain(history, { step, tokens, triggerTokens: reader.session.triggerTokens, isOurs, compactsAt });
+  return explain(history, {
+    step,
+    tokens,
+    triggerTokens: reader.session.triggerTokens,
+    isOurs,
+    compactsAt,
+    lacksOverhead: !isOurs && unlogged === null,
+  });
 }

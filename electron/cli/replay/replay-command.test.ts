@@ -38,7 +38,19 @@ test('a violation exits 1, and its command gives the same violation', () => {
   });
 });
 
+test("a violation of the engine's invariants exits 1, and its command gives the same one", () => {
+  const first = memscope(
+    'replay --synthetic --policy hybrid --budget 9000 --commit-mode rotation --chaos --break nothing-lost --json',
+  );
+  const { violations } = first.json();
+  expect([first.status, violations[0].invariant]).toEqual([1, 'nothing-lost']);
+  expect(memscope(violations[0].command.replace('memscope ', ''), '--json').json().violations).toEqual(
+    violations,
+  );
+});
+
 test.each([
+  ['--synthetic --budget 9000', '--budget has no effect on the tree policy'],
   ['--synthetic --messages -5', 'number of messages must be a whole number'],
   ['--synthetic --chat-low 200000', 'low mark (200000) is above its high mark'],
   ['--synthetic --policy nope', 'policy must be one of'],

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { invariantsOf, parseReplaySpec } from '../../../shared/model/replay';
 import { ENGINE_FAULTS } from '../../../shared/model/replay-engine';
+import type { Model } from '../../engine/models/model';
 import { guardEventsAfter } from '../../store/guards/guard-events';
 import { Store } from '../../store/store';
 import { hasSamples, importSample, tempFolder, tempStore } from '../../testing/stores';
@@ -11,11 +13,11 @@ import { Recording } from './recording';
 
 const POLICIES = ['summary', 'mask', 'hybrid', 'truncate'];
 
-async function replay(messages: number, given: object, store = tempStore()) {
+async function replay(messages: number, given: object, store = tempStore(), model: Model | null = null) {
   const folder = tempFolder();
   const spec = parseReplaySpec({ policy: 'summary', source: { type: 'synthetic', messages }, ...given });
   const { signal } = new AbortController();
-  return { folder, ...(await runReplay({ spec, log: logFor(spec, store), folder, model: null, signal })) };
+  return { folder, ...(await runReplay({ spec, log: logFor(spec, store), folder, model, signal })) };
 }
 
 function eventsOf(folder: string) {
@@ -66,6 +68,19 @@ test('the same seed gives the same run, and another seed does not', async () => 
   const first = await trace(5);
   expect(await trace(5)).toBe(first);
   expect(await trace(6)).not.toBe(first);
+});
+
+test('simulated time waits for a real model', async () => {
+  const complete = async () =>
+    sleep(30, { text: 'From the model.', toolCalls: [], inputTokens: null, outputTokens: null });
+  const model = { name: 'slow', contextTokens: 400_000, maxOutputTokens: 8000, complete };
+  const run = await replay(200, { summarizer: 'model' }, tempStore(), model);
+  expect(run).toMatchObject({
+    violations: [],
+    summarizerCalls: run.batches,
+    view: expect.stringContaining('From the model.'),
+  });
+  expect(run.engine!.attempts.failed).toBeUndefined();
 });
 
 test.each([0, 1, 2])('a log of %i messages replays', async (count) => {
