@@ -135,7 +135,5 @@ test('a replay of the engine moves its lanes, and stops at a planted defect', as
   await expect(decisions(page)).toContainText('holds the lock');
   await expectAccessible(page);
   await page.keyboard.press('Home');
-  await expect(page.getByRole('region', { name: 'This step' })).toContainText(
-    /Lockfree.*Compaction at step 0/,
-  );
+  await expect(page.getByRole('region', { name: 'This step' })).toContainText(/Lockfree.*compact at step 0/);
 });

@@ -44,7 +44,9 @@ const painter =
       if (policy.triggerTokens !== null && y(policy.triggerTokens) >= top) {
         context.strokeStyle = palette.warning;
         context.setLineDash([4, 3]);
-        context.strokeRect(left, Math.round(y(policy.triggerTokens)) + 0.5, right - left, 0);
+        context.beginPath();
+        for (const end of [left, right]) context.lineTo(end, Math.round(y(policy.triggerTokens)) + 0.5);
+        context.stroke();
         context.setLineDash([]);
       }
     }

@@ -73,13 +73,13 @@ export function CooldownCell({ status, now }: CellProps): ReactNode {
         {cools && (
           <Badge tone="warning">
             <Countdown until={cooldown.until} now={now} />
-            &nbsp;left
+            left
           </Badge>
         )}
         {cooldown && !cools && <span className="muted">ended {formatAgo(cooldown.until, now)}</span>}
         {rests && (
           <Badge title="No automatic compaction runs just after a commit.">
-            rests&nbsp;
+            rests
             <Countdown until={restUntil} now={now} />
           </Badge>
         )}

@@ -1,10 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import {
-  GUARD_LANES,
-  type GuardLane,
-  type GuardLanes,
-  type GuardSpan,
-} from '../../shared/model/guard-history';
+import type { GuardLane, GuardLanes, GuardSpan } from '../../shared/model/guard-history';
 import { useCall } from '../app/calls';
 import type { LaneProps, TimelineScale } from '../app/feature';
 import { setStep } from '../app/router';
@@ -17,6 +12,9 @@ export const LANE_LOOKS: Record<GuardLane, { title: string; tone: Tone }> = {
   breaker: { title: 'Breaker', tone: 'danger' },
   rest: { title: 'Rest', tone: 'neutral' },
 };
+
+/** A rest is a short cooldown after a success, so it shares that lane and lies underneath. */
+const ROWS: [GuardLane, ...GuardLane[]][] = [['lock'], ['cooldown', 'rest'], ['breaker']];
 
 interface GuardTracksProps {
   lanes: GuardLanes;
@@ -56,17 +54,18 @@ export const GuardTracks = memo(function GuardTracks({ lanes, scale, onPick }: G
             ))}
         </Lane>
       )}
-      {GUARD_LANES.filter((lane) => lanes.used.includes(lane)).map((lane) => (
-        <Lane key={lane} label={LANE_LOOKS[lane].title}>
-          {lanes.spans
-            .filter((span) => span.lane === lane)
+      {ROWS.filter((row) => row.some((lane) => lanes.used.includes(lane))).map((row) => (
+        <Lane key={row[0]} label={LANE_LOOKS[row[0]].title}>
+          {row
+            .toReversed()
+            .flatMap((lane) => lanes.spans.filter((span) => span.lane === lane))
             .map((span, index) => (
               <LaneSpan
                 // biome-ignore lint/suspicious/noArrayIndexKey: several can start at one step
                 key={index}
                 from={x(span.fromStep, span.fromTime, 0.5) - 2}
                 to={x(span.toStep, span.toTime, span.ending === 'committed' ? 0.5 : 1)}
-                tone={span.ending === 'lost' ? 'danger' : LANE_LOOKS[lane].tone}
+                tone={span.ending === 'lost' ? 'danger' : LANE_LOOKS[span.lane].tone}
                 title={titleOf(span)}
                 onClick={() => onPick(span.fromStep)}
               >

@@ -8,7 +8,7 @@ import { OutcomeBadge } from './outcomes';
 export function Why({ explanation }: { explanation: Explanation }): ReactNode {
   return (
     <Section
-      title={`Compaction at step ${explanation.step}`}
+      title={`Did it compact at step ${explanation.step}?`}
       aside={<OutcomeBadge outcome={explanation.outcome} />}
     >
       <p className="guard-why">

@@ -4,6 +4,8 @@ import { lanesWithin, sessionHistory } from '../../analysis/guards/history';
 import { ModelError } from '../../engine/models/model';
 import { addMessage } from '../../engine/sessions';
 import { reply, rig, START, turns, user } from '../../engine/testing/rig';
+import * as hermesRows from '../../importers/formats/hermes/testing/fixtures';
+import { hermesHome } from '../../importers/formats/hermes/testing/home';
 import { SessionReader } from '../../store/session-reader';
 import { writeSession } from '../../store/session-recorder';
 import { createSession } from '../../store/sessions';
@@ -143,6 +145,37 @@ test("an agent's guards that were read after its messages are placed by their ti
   expect(await why('theirs', 5)).toBe('A compaction was under way: pid 7 held the lock.');
   expect(await why('theirs', 19)).toMatch(/the log records neither a trigger nor an attempt/);
   expect(await ask('guards.board')).toMatchObject([{ isOurs: false, liveness: 'unknown', lock: { pid: 7 } }]);
+});
+
+test("Hermes's log explains a failure, a refusal and a compaction, each once", async () => {
+  const hermes = hermesHome();
+  const turn = (text: string) =>
+    hermes.say('s', hermesRows.user(text), hermesRows.assistant(`${text}: done`));
+  hermes.start('s');
+  turn('one');
+  hermes.log(
+    's',
+    'Failed to generate context summary: Request timed out. Further summary attempts paused for 4 seconds.',
+  );
+  turn('two');
+  hermes.log('s', 'compression skipped: another path is compressing session=s');
+  turn('three');
+  hermes.log('s', 'context compression started: session=s messages=6 tokens=~9,000');
+  hermes.compact('s', { head: 1, tail: 1 }, [hermesRows.summary('S')]);
+  hermes.log('s', 'context compression done: session=s messages=6->3 tokens=~900');
+  turn('four');
+  const { store } = await hermes.look();
+  const { ask, why } = asking(store);
+  const { decisions } = await ask('guards.decisions', { id: 's', limit: 9 });
+  expect(decisions.map(({ step, outcome }) => `${step} ${outcome}`)).toEqual([
+    '6 committed',
+    '5 started',
+    '3 refused',
+    '1 failed',
+  ]);
+  expect(await why('s', 2)).toMatch(
+    /^No automatic compaction could run: a cooldown was in force .*timed out/,
+  );
 });
 
 test('crowded lanes are thinned, and every span and attempt is still counted', () => {

@@ -58,7 +58,7 @@ test('a fact from before a cut is kept by a summary and by masking, and lost by 
   expect(policies[3].lostFacts).toMatchObject([{ text: FILE, sourceStep: 6, step: 70 }]);
   for (const policy of simulated) {
     expect(policy.compactions).toBeGreaterThan(1);
-    expect(policy.peakTokens).toBeLessThan(5000);
+    expect(policy.peakTokens).toBeLessThan(4000);
     expect(policy.inputTokens).toBe(policy.curve.reduce((sum, tokens) => sum + tokens));
   }
 });

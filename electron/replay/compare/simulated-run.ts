@@ -15,8 +15,12 @@ import type { Cue, Script } from './script';
 
 /** How long providers commonly keep a prompt cached. */
 const CACHE_LIFE_MS = 5 * 60_000;
-/** For logs without times, or with one time for many calls: a rest would otherwise never end. */
-const LEAST_CALL_GAP_MS = 10_000;
+/** No model answers this fast, so such a gap is not known. It is taken to outlast a rest. */
+const LEAST_REAL_GAP_MS = 500;
+const ASSUMED_GAP_MS = 60_000;
+/** A policy that leaves this many budgets has failed. Asking it at every call would take quadratic time. */
+const HOPELESS_BUDGETS = 2;
+const GROWTH_BEFORE_ASKING_AGAIN = 1.1;
 const HISTORY_TEXT = '[Earlier conversation that is not in the log]';
 
 /** Runs the real engine through a script, on a store of its own. `onCall` may throw to stop it. */
@@ -58,6 +62,9 @@ class SimulatedRun implements PolicyRun {
   /** Below the trigger the engine does nothing, so it is given its messages only when that is reached. */
   private unsent: Cue[] = [];
   private tokens: number;
+  /** Until then a guard would only refuse again. */
+  private retryAt = 0;
+  private retryTokens = 0;
   private lastCallTime: number | null = null;
 
   constructor(store: Store, script: Script, strategy: StrategyName, budgetTokens: number) {
@@ -93,8 +100,10 @@ class SimulatedRun implements PolicyRun {
   async call({ step: { step, time } }: Cue): Promise<void> {
     const gapMs = time === null || this.lastCallTime === null ? 0 : time - this.lastCallTime;
     this.lastCallTime = time ?? this.lastCallTime;
-    await this.clock.advance(Math.max(gapMs, LEAST_CALL_GAP_MS));
-    const unchangedTokens = this.tokens >= this.triggerTokens ? await this.requestWindow(step) : Infinity;
+    await this.clock.advance(gapMs < LEAST_REAL_GAP_MS ? ASSUMED_GAP_MS : gapMs);
+    const isDue =
+      this.tokens >= Math.max(this.triggerTokens, this.retryTokens) && this.clock.now() >= this.retryAt;
+    const unchangedTokens = isDue ? await this.requestWindow(step) : Infinity;
     const warmTokens = gapMs > CACHE_LIFE_MS ? 0 : (this.calls.at(-1)?.tokens ?? 0);
     this.calls.push({ step, tokens: this.tokens, cachedTokens: Math.min(warmTokens, unchangedTokens) });
   }
@@ -117,6 +126,10 @@ class SimulatedRun implements PolicyRun {
     const before = this.engine.peek(this.id);
     const after = await this.engine.window(this.id);
     this.tokens = after.tokens;
+    this.retryAt = after.compaction?.retryAt ?? 0;
+    const isHopeless = after.tokens > HOPELESS_BUDGETS * after.limits.budgetTokens;
+    const wasRefused = after.compaction?.outcome === 'refused';
+    this.retryTokens = isHopeless && !wasRefused ? after.tokens * GROWTH_BEFORE_ASKING_AGAIN : 0;
     if (after.compaction?.outcome !== 'committed') return Infinity;
     this.cuts.push(step - 1);
     this.checkpoints.push({ step, pieces: after.messages.flatMap((message) => this.pieceOf(message)) });

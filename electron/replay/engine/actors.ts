@@ -1,13 +1,14 @@
 import type { CompactionTrigger } from '../../../shared/model/compaction';
 import type { StrategyName } from '../../../shared/model/compaction-settings';
-import { Attempt } from '../../engine/attempt';
+import { Attempt, type CompactionRequest } from '../../engine/attempt';
 import type { LiveWindow } from '../../engine/live-window';
 import type { SimulatedProcess } from './process';
 import type { Request, World } from './world';
 
 /** Overflows in a row that the policy could not mend, after which the agent drops its oldest turns. */
 const OVERFLOWS_BEFORE_TRUNCATING = 10;
-const RIVAL_TRIGGERS: CompactionTrigger[] = ['auto', 'auto', 'auto', 'idle', 'overflow', 'manual', 'manual'];
+/** For a rival that saw a window below the trigger. */
+const EARLY_TRIGGERS: CompactionTrigger[] = ['idle', 'idle', 'idle', 'overflow', 'manual', 'manual'];
 const MAX_RIVAL_LAG_STEPS = 6;
 
 /** Asks for its window before each model call. Messages go on arriving while it waits. */
@@ -85,7 +86,11 @@ export class Rivals {
     const brokenModel = this.policy !== 'summary' && faults.strikes('failure');
     const cancellation = new AbortController();
     if (faults.strikes('cancel')) process.after(faults.seconds(0, 10), () => cancellation.abort());
-    const request = { trigger: faults.random.pick(RIVAL_TRIGGERS), signal: cancellation.signal };
+    const isDue = seen.tokens >= seen.limits.triggerTokens && faults.random.chance(0.7);
+    const request: CompactionRequest = {
+      trigger: isDue ? 'auto' : faults.random.pick(EARLY_TRIGGERS),
+      signal: cancellation.signal,
+    };
     const { context } = world.engineOf(process, id, brokenModel);
     await world.start(process, id, () => new Attempt(context, seen, request).run());
   }

@@ -35,7 +35,7 @@ test.each(POLICIES)('%s holds every invariant under chaos, and each is checked',
 });
 
 test('chaos reaches every fault, and every way for an attempt to end', async () => {
-  const { engine, violations } = await replay(2000, { chaos: true });
+  const { engine, violations } = await replay(2000, { chaos: true, engine: { budget: 10_000 } });
   expect(violations).toEqual([]);
   expect(ENGINE_FAULTS.filter((fault) => engine!.faults[fault] === 0)).toEqual([]);
   const refusals = ['lock-held', 'lease-lost', 'cooldown', 'rest', 'breaker', 'rotated', 'already-compacted'];

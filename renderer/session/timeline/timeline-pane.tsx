@@ -38,10 +38,11 @@ export function TimelinePane(props: SessionProps): ReactNode {
         <canvas ref={canvas.ref} role="img" aria-label="Context size, stacked by kind of content" />
         <Track {...props} view={view} track={track} />
       </div>
-      <div className="timeline-lanes">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
+      <section className="timeline-lanes" aria-label="Lanes" tabIndex={0}>
         <IdleLane buckets={buckets} scale={scale} />
         <Slots of={contributions('timelineLanes')} props={{ ...props, scale }} />
-      </div>
+      </section>
     </section>
   );
 }
