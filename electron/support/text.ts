@@ -1,3 +1,6 @@
+/** Scripts that put no space between words. Each character is indexed as a word. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
+
 /** The first `length` UTF-16 units, or one fewer where that would part a surrogate pair. */
 export function textStart(text: string, length: number): string {
   if (text.length <= length) return text;

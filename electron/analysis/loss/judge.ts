@@ -1,11 +1,12 @@
 import { blockText } from '../../../shared/model/content';
 import type { Evidence, Fact, JudgedFact } from '../../../shared/model/loss';
 import type { Step } from '../../../shared/model/step';
+import { foldCase } from '../../../shared/model/text-match';
 import { withFate } from './facts';
 import { TextMatcher } from './matcher';
 import { FILE_KEY } from './mentions';
 import { baseName } from './paths';
-import { foldCase, scannable } from './text';
+import { scannable } from './text';
 
 export interface SummaryText {
   /** Null if it is encrypted or missing; empty if the compaction writes none. */

@@ -1,10 +1,11 @@
 import type { Fact } from '../../../shared/model/loss';
+import { foldCase } from '../../../shared/model/text-match';
 import { oneLine } from '../../support/text';
 import { dropsProhibition } from './instructions';
 import { FIGURE_KEY, FILE_KEY } from './mentions';
 import { baseName } from './paths';
 import { isDense, termsOf } from './terms';
-import { foldCase, passageAround } from './text';
+import { passageAround } from './text';
 
 const WORD_CHARACTER = /\w/;
 const WORDS = /\w+/g;

@@ -1,4 +1,4 @@
-import { foldCase } from './text';
+import { foldCase } from '../../../shared/model/text-match';
 
 const STOP_WORDS = new Set(
   `a about actually after again all alright also always am an and any anything are as at be because been

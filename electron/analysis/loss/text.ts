@@ -20,8 +20,3 @@ export function passageAround(text: string, start: number, length: number): stri
   const closing = trail.length === CONTEXT_CHARS ? '…' : '';
   return `${opening}${lead}${text.slice(start, end)}${trail}${closing}`.trim().toWellFormed();
 }
-
-/** Lower case of the same length, so that an offset in it is an offset in the original. */
-export function foldCase(text: string): string {
-  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
-}

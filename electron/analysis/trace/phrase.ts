@@ -1,4 +1,5 @@
-import { foldCase, passageAround } from '../loss/text';
+import { foldCase } from '../../../shared/model/text-match';
+import { passageAround } from '../loss/text';
 
 /** A substring in any letter case, also as it reads inside a tool call's JSON arguments. */
 export class Phrase {

@@ -9,8 +9,9 @@ import {
   TEXT_FIELDS,
 } from '../../../shared/model/procedures';
 import type { TokenCounter } from '../../engine/models/counters';
-import { matchProcedures, putProcedureVersion, readProcedure, UNSPACED } from '../../store/memory/procedures';
+import { matchProcedures, putProcedureVersion, readProcedure } from '../../store/memory/procedures';
 import type { Store } from '../../store/store';
+import { UNSPACED } from '../../support/text';
 
 const FILENAME = /^[a-z0-9]+(?:-[a-z0-9]+)*\.json$/;
 const MAX_FILENAME_CHARS = 120;

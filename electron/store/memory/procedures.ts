@@ -6,6 +6,7 @@ import {
   TRAJECTORIES_FOLDER,
 } from '../../../shared/model/procedures';
 import type { StepRange } from '../../../shared/model/window';
+import { UNSPACED } from '../../support/text';
 import type { Store } from '../store';
 
 type Row = ProcedureVersion & { key: number; filename: string };
@@ -43,9 +44,6 @@ const COLUMNS_OF_INDEX: Record<ProcedureIndex | 'all', string> = {
   when_to_use_content: 'when_to_use content',
   all: 'when_to_use content description filename',
 };
-
-/** Scripts that put no space between words. Each character is indexed as a word. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 
 function spaced(text: string): string {
   return text.replace(UNSPACED, ' $& ');

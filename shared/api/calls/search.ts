@@ -1,3 +1,60 @@
-export const searchCalls = {};
+import { z } from 'zod';
+import {
+  type FindMatch,
+  type IndexState,
+  MAX_QUERY_LENGTH,
+  ROLES,
+  type SearchPage,
+} from '../../model/search';
+import { declareCall, filePath, sessionId, stepNumber } from '../define';
+
+const text = z
+  .string()
+  .trim()
+  .min(1, 'Give some text to search for.')
+  .max(MAX_QUERY_LENGTH, `Search for at most ${MAX_QUERY_LENGTH} characters.`);
+
+export interface SearchOverview extends IndexState {
+  sessions: number;
+  agents: string[];
+  projects: string[];
+  tools: string[];
+}
+
+export const searchCalls = {
+  /** How far the index is, and what the filters can be set to. */
+  'search.overview': declareCall('read', {}).returns<SearchOverview>(),
+  /** Hits of the phrase and then of its words: the latest session first, and its steps in order. */
+  'search.all': declareCall('analysis', {
+    text,
+    session: sessionId.optional(),
+    agent: z.string().optional(),
+    project: filePath.optional(),
+    role: z.enum(ROLES).optional(),
+    tool: z.string().optional(),
+    phraseOnly: z.boolean().default(false),
+    limit: z.number().int().min(1).max(1000).default(100),
+    perSession: z.number().int().min(1).optional(),
+    after: z
+      .object({
+        exact: z.boolean(),
+        session: sessionId,
+        lastActivityAt: z.number().nullable(),
+        step: stepNumber,
+        found: z.number().int().min(0),
+      })
+      .nullable()
+      .default(null),
+  }).returns<SearchPage>(),
+  /** Every occurrence of a phrase, in order. Of too many, those that follow `fromStep` are kept. */
+  'search.inSession': declareCall('analysis', {
+    id: sessionId,
+    text,
+    fromStep: stepNumber.default(0),
+  }).returns<{
+    matches: FindMatch[];
+    more: boolean;
+  }>(),
+};
 
 export type SearchPushes = Record<never, never>;

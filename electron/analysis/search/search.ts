@@ -1,0 +1,137 @@
+import { type BlockInfo, ROLE_OF_KIND } from '../../../shared/model/content';
+import type {
+  SearchCursor,
+  SearchFilters,
+  SearchHit,
+  SearchPage,
+  SessionHits,
+} from '../../../shared/model/search';
+import type { Session } from '../../../shared/model/session';
+import { foldCase, wordsOf } from '../../../shared/model/text-match';
+import type { StepRange } from '../../../shared/model/window';
+import { candidateSteps } from '../../store/search-index';
+import { type LazyStep, SessionReader } from '../../store/session-reader';
+import { listSessions } from '../../store/sessions';
+import type { Store } from '../../store/store';
+import { Query } from './query';
+import { searchedText } from './searched-text';
+
+/** A page ends after reading for this long, so that a slow search shows what it has and holds up no other. */
+const PAGE_MS = 300;
+/** How far before its result a tool call is looked for. */
+const CALL_LOOKBACK_STEPS = 64;
+
+export interface SearchRequest extends SearchFilters {
+  text: string;
+  phraseOnly: boolean;
+  limit: number;
+  perSession?: number | undefined;
+  after: SearchCursor | null;
+}
+
+type Place = Pick<Session, 'id' | 'lastActivityAt'>;
+
+function latestFirst(a: Place, b: Place): number {
+  return (b.lastActivityAt ?? 0) - (a.lastActivityAt ?? 0) || (a.id < b.id ? -1 : Number(a.id > b.id));
+}
+
+function isSameName(a: string | null, b: string): boolean {
+  return a !== null && foldCase(a) === foldCase(b);
+}
+
+function isWanted(session: Session, { agent, project }: SearchFilters): boolean {
+  const folders = (path: string): string => `/${path}/`.replace(/[\\/]+/g, '/');
+  return (
+    (agent === undefined || isSameName(session.agent, agent) || isSameName(session.format, agent)) &&
+    (project === undefined ||
+      (session.project !== null &&
+        (/^[\\/]/.test(project)
+          ? folders(session.project) === folders(project)
+          : folders(session.project).endsWith(folders(project)))))
+  );
+}
+
+/** The index names the steps that may match, and reading them decides. Call inside a read. */
+export function searchSessions(store: Store, request: SearchRequest, pageMs: number = PAGE_MS): SearchPage {
+  const { text, phraseOnly, after, limit, perSession = Number.POSITIVE_INFINITY } = request;
+  const sessions = listSessions(store)
+    .filter((session) => isWanted(session, request))
+    .sort(latestFirst);
+  const groups: SessionHits[] = [];
+  let total = 0;
+  let deadline: number | undefined;
+  for (const exact of phraseOnly || wordsOf(text).length === 1 ? [true] : [true, false]) {
+    if (exact && after?.exact === false) continue;
+    const query = new Query(text, exact);
+    const candidates = candidateSteps(store, query.grams(), request.session);
+    const resume = after?.exact === exact ? after : null;
+    for (const { id, title, path, agent, project, lastActivityAt } of sessions) {
+      const ranges = candidates.get(id);
+      const isResumed = resume?.session === id;
+      const isDone = resume && latestFirst({ id, lastActivityAt }, { ...resume, id: resume.session }) < 0;
+      if (!ranges || (isDone && !isResumed)) continue;
+      const reader = new SessionReader(store, id);
+      const group: SessionHits = {
+        session: { id, title, path, agent, project, lastActivityAt },
+        exact,
+        hits: [],
+        more: false,
+      };
+      let found = isResumed ? resume.found : 0;
+      for (const step of stepsIn(reader, ranges, isResumed ? resume.step : 0)) {
+        const next = { exact, session: id, lastActivityAt, step: step.step, found };
+        if (deadline !== undefined && performance.now() >= deadline) return { groups, next };
+        deadline ??= performance.now() + pageMs;
+        const hit = hitIn(reader, step, query, request);
+        if (!hit) continue;
+        group.more = found === perSession;
+        if (total === limit && !group.more) return { groups, next };
+        if (groups.at(-1) !== group) groups.push(group);
+        if (group.more) break;
+        group.hits.push(hit);
+        found++;
+        total++;
+      }
+    }
+  }
+  return { groups, next: null };
+}
+
+function* stepsIn(reader: SessionReader, ranges: StepRange[], fromStep: number): Generator<LazyStep> {
+  for (const { from, to } of ranges) yield* reader.stepInfos(Math.max(from, fromStep), to);
+}
+
+function hitIn(
+  reader: SessionReader,
+  { step, time, blocks, textOf }: LazyStep,
+  query: Query,
+  { role, tool }: SearchFilters,
+): SearchHit | null {
+  for (const [index, block] of blocks.entries()) {
+    if (role !== undefined && ROLE_OF_KIND[block.kind] !== role) continue;
+    if (tool !== undefined && !isSameName(toolOf(reader, step, block), tool)) continue;
+    const snippet = query.snippetOf(searchedText({ ...block, text: textOf(index) }));
+    if (!snippet) continue;
+    const { line, kind } = block;
+    return {
+      session: reader.session.id,
+      step,
+      line,
+      time,
+      kind,
+      tool: toolOf(reader, step, block),
+      ...snippet,
+    };
+  }
+  return null;
+}
+
+/** Some formats name the tool on its call alone. */
+function toolOf(reader: SessionReader, step: number, { tool, callId }: BlockInfo): string | null {
+  if (tool || !callId) return tool ?? null;
+  for (let earlier = step - 1; earlier >= Math.max(0, step - CALL_LOOKBACK_STEPS); earlier--) {
+    const call = reader.lazyStep(earlier).blocks.find((block) => block.tool && block.callId === callId);
+    if (call?.tool) return call.tool;
+  }
+  return null;
+}

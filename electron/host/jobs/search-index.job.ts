@@ -1,0 +1,37 @@
+import { setTimeout } from 'node:timers/promises';
+import { indexSession } from '../../analysis/search/indexer';
+import { indexState, sessionsToIndex } from '../../store/search-index';
+import type { JobDefinition } from '../context';
+
+/** About the longest that another writer waits for this one. */
+const TRANSACTION_MS = 50;
+const LONGEST_REST_MS = 2000;
+
+/**
+ * Brings the search index up to date, and can stop after any transaction. It works for `share` of the time,
+ * which must be below 1: other writers get their turn only while it rests.
+ */
+const searchIndexJob: JobDefinition<{ share: number }, void> = {
+  kind: 'search-index',
+  async run({ share }, { store, signal, report }) {
+    const queue = sessionsToIndex(store).reverse();
+    const total = indexState(store).pendingSteps;
+    let done = 0;
+    while (queue.length > 0) {
+      const startedAt = performance.now();
+      store.write(() => {
+        const deadline = performance.now() + TRANSACTION_MS;
+        do {
+          const indexed = indexSession(store, queue.at(-1) as string, deadline);
+          done += indexed.steps;
+          if (indexed.done) queue.pop();
+        } while (queue.length > 0 && performance.now() < deadline);
+      });
+      report({ done: Math.min(done, total), total });
+      const restMs = Math.min(LONGEST_REST_MS, (performance.now() - startedAt) * (1 / share - 1));
+      if (queue.length > 0) await setTimeout(restMs, undefined, { signal });
+    }
+  },
+};
+
+export default searchIndexJob;

@@ -1,0 +1,59 @@
+import { indexState } from '../../store/search-index';
+import type { HostContext, Service } from '../context';
+import importJob from '../jobs/import.job';
+import searchIndexJob from '../jobs/search-index.job';
+import { replyOf } from '../reply';
+
+const LOOK_INTERVAL_MS = 1500;
+const SHARE_OF_A_CORE = 0.25;
+/** A search reads this many steps in no time, so a live session's trickle need not start a thread at each step. */
+const FEW_STEPS = 500;
+const FEW_STEPS_INTERVAL_MS = 15_000;
+const RETRY_MS = 300_000;
+
+/** Keeps the search index current, and gives way to imports. */
+export default function startSearchIndex({ store, jobs }: HostContext): Service {
+  let timer: NodeJS.Timeout | undefined;
+  let runningId: string | undefined;
+  let endedAt = Number.NEGATIVE_INFINITY;
+  let closed = false;
+
+  const isImporting = (): boolean =>
+    jobs
+      .list()
+      .some(({ kind, state, background }) => kind === importJob.kind && state === 'running' && !background);
+
+  async function look(): Promise<void> {
+    if (isImporting()) return lookSoon();
+    const { pendingSteps } = indexState(store);
+    if (pendingSteps === 0) return;
+    if (pendingSteps <= FEW_STEPS && performance.now() - endedAt < FEW_STEPS_INTERVAL_MS) return lookSoon();
+    const options = { label: 'Indexing for search', background: true };
+    const job = jobs.start(searchIndexJob, { share: SHARE_OF_A_CORE }, options);
+    runningId = job.id;
+    const { state } = await jobs.settled(job);
+    runningId = undefined;
+    endedAt = performance.now();
+    lookSoon(state === 'failed' ? RETRY_MS : LOOK_INTERVAL_MS);
+  }
+
+  function lookSoon(waitMs: number = LOOK_INTERVAL_MS): void {
+    if (closed || runningId || timer) return;
+    timer = setTimeout(() => {
+      timer = undefined;
+      void replyOf(look);
+    }, waitMs).unref();
+  }
+
+  lookSoon();
+  return {
+    onStoreChanged() {
+      if (runningId && isImporting()) jobs.cancel(runningId);
+      lookSoon();
+    },
+    close() {
+      closed = true;
+      clearTimeout(timer);
+    },
+  };
+}

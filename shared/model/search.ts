@@ -1,0 +1,79 @@
+import type { BlockKind, Role } from './content';
+import type { Session } from './session';
+import type { TextSpan } from './text-match';
+
+export const MAX_QUERY_LENGTH = 1000;
+export const MAX_FIND_MATCHES = 10_000;
+export const ROLES = ['user', 'assistant', 'tool', 'system'] as const satisfies Role[];
+
+export interface SearchFilters {
+  session?: string | undefined;
+  /** The agent's name or its format, in any letter case. */
+  agent?: string | undefined;
+  /** The project's path, or its last folders. */
+  project?: string | undefined;
+  role?: Role | undefined;
+  /** Calls of this tool, and their results. */
+  tool?: string | undefined;
+}
+
+/** The first block of a step that matches. */
+export interface SearchHit {
+  session: string;
+  step: number;
+  line: number | null;
+  time: number | null;
+  kind: BlockKind;
+  tool: string | null;
+  /** One line around the match, and the matches within it. */
+  snippet: string;
+  marks: TextSpan[];
+}
+
+export interface SessionHits {
+  session: Pick<Session, 'id' | 'title' | 'path' | 'agent' | 'project' | 'lastActivityAt'>;
+  /** False for hits that hold all the words, but not as they were typed. */
+  exact: boolean;
+  hits: SearchHit[];
+  /** The session has more hits than were asked for from each. */
+  more: boolean;
+}
+
+/** Where a search goes on. It goes over the sessions once for the phrase, and again for its words. */
+export interface SearchCursor {
+  exact: boolean;
+  session: string;
+  lastActivityAt: number | null;
+  step: number;
+  /** The hits that this session has given so far. */
+  found: number;
+}
+
+export interface SearchPage {
+  groups: SessionHits[];
+  /** Null at the end. A page also ends when its time is up, so one without hits can have a next. */
+  next: SearchCursor | null;
+}
+
+export interface FindMatch {
+  step: number;
+  block: number;
+  /** Into the block's text. */
+  offset: number;
+}
+
+export interface IndexState {
+  steps: number;
+  /** Searched all the same, but by reading each. */
+  pendingSteps: number;
+}
+
+/** A session's hits can be spread over several pages. */
+export function joinGroups(groups: SessionHits[]): SessionHits[] {
+  const joined = new Map<string, SessionHits>();
+  for (const group of groups) {
+    const key = `${group.exact} ${group.session.id}`;
+    joined.set(key, { ...group, hits: [...(joined.get(key)?.hits ?? []), ...group.hits] });
+  }
+  return [...joined.values()];
+}
