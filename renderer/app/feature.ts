@@ -12,6 +12,8 @@ export interface Feature {
   timelineLanes?: Slot<LaneProps>[];
   /** Buttons at the right of the session's title. */
   sessionActions?: Slot<SessionProps>[];
+  /** Beside a session's tabs: what looks into it, where an action changes or saves it. */
+  sessionTools?: Slot<SessionProps>[];
   /** Each renders a `<Section>` in the inspector's Step tab, or null. */
   inspectorSections?: Slot<SessionProps>[];
   libraryColumns?: LibraryColumn[];

@@ -5,7 +5,7 @@ import { FindingsButton, FindingsLane, FindingsSection } from './session-finding
 
 export default {
   timelineLanes: [{ id: 'findings', order: 50, component: FindingsLane }],
-  sessionActions: [{ id: 'findings', order: 5, component: FindingsButton }],
+  sessionTools: [{ id: 'findings', order: 5, component: FindingsButton }],
   inspectorSections: [{ id: 'findings', order: 10, component: FindingsSection }],
   libraryColumns: [
     {

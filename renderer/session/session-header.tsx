@@ -26,63 +26,69 @@ export function SessionHeader({ tabs, tabId, ...props }: HeaderProps): ReactNode
     ),
   }));
   return (
-    <Toolbar className="session-header">
-      {parent && (
-        <>
-          <a className="truncate session-parent" href={hrefOf({ screen: 'session', sessionId: parent.id })}>
-            {sessionName(parent)}
-          </a>
-          <ChevronRight size={13} className="muted" aria-hidden />
-        </>
-      )}
-      <h1 className="truncate" title={sessionName(session)}>
-        {sessionName(session)}
-      </h1>
-      <span className="muted small number">{session.agent}</span>
-      <SessionBadges session={session} />
-      <IconButton small icon={Info} label="About this session" onClick={() => setDialog('details')} />
-      <Spacer />
-      <Tabs
-        label="Views of the session"
-        value={tabId}
-        options={options}
-        onChange={(id) => openTab(id === tabs[0]?.id ? null : id)}
-      />
-      {warnings.length > 0 && (
-        <Button
-          variant="ghost"
-          className="session-warnings"
-          icon={TriangleAlert}
-          onClick={() => setDialog('warnings')}
-        >
-          {plural(warnings.length, 'warning')}
-        </Button>
-      )}
-      {children.length > 0 && (
-        <Menu
-          items={children.map((child) => ({
-            id: child.id,
-            label: (
-              <>
-                <span className="truncate spacer">{sessionName(child)}</span>
-                <SessionBadges session={child} />
-              </>
-            ),
-            run: () => openSession(child.id),
-          }))}
-        >
-          <Button icon={Workflow}>
-            {plural(
-              children.length,
-              children.every((child) => child.relation === 'subagent') ? 'subagent' : 'child session',
-            )}
-            <ChevronDown size={13} aria-hidden />
+    <header className="session-header">
+      <Toolbar>
+        {parent && (
+          <>
+            <a className="truncate session-parent" href={hrefOf({ screen: 'session', sessionId: parent.id })}>
+              {sessionName(parent)}
+            </a>
+            <ChevronRight size={13} className="muted" aria-hidden />
+          </>
+        )}
+        <h1 className="truncate" title={sessionName(session)}>
+          {sessionName(session)}
+        </h1>
+        <span className="muted small number">{session.agent}</span>
+        <SessionBadges session={session} />
+        <IconButton small icon={Info} label="About this session" onClick={() => setDialog('details')} />
+        <Spacer />
+        {warnings.length > 0 && (
+          <Button
+            variant="ghost"
+            className="session-warnings"
+            icon={TriangleAlert}
+            onClick={() => setDialog('warnings')}
+          >
+            {plural(warnings.length, 'warning')}
           </Button>
-        </Menu>
-      )}
-      <Slots of={contributions('sessionActions')} props={props} />
+        )}
+        {children.length > 0 && (
+          <Menu
+            items={children.map((child) => ({
+              id: child.id,
+              label: (
+                <>
+                  <span className="truncate spacer">{sessionName(child)}</span>
+                  <SessionBadges session={child} />
+                </>
+              ),
+              run: () => openSession(child.id),
+            }))}
+          >
+            <Button icon={Workflow}>
+              {plural(
+                children.length,
+                children.every((child) => child.relation === 'subagent') ? 'subagent' : 'child session',
+              )}
+              <ChevronDown size={13} aria-hidden />
+            </Button>
+          </Menu>
+        )}
+        <Slots of={contributions('sessionActions')} props={props} />
+      </Toolbar>
+      <Toolbar className="session-views">
+        <Tabs
+          label="Views of the session"
+          value={tabId}
+          options={options}
+          onChange={(id) => openTab(id === tabs[0]?.id ? null : id)}
+        />
+        <Spacer />
+        <Slots of={contributions('sessionTools')} props={props} />
+      </Toolbar>
       {dialog === 'details' && <SessionDetails session={session} onClose={close} />}
       {dialog === 'warnings' && <WarningsDialog warnings={warnings} onClose={close} />}
-    </Toolbar>
+    </header>
   );
 }

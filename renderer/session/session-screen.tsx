@@ -55,7 +55,7 @@ function OpenSession({ overview }: { overview: SessionOverview }): ReactNode {
       {tab.hidesTimeline || session.steps === 0 ? (
         panel
       ) : (
-        <Split id="timeline" direction="vertical" initial={250} min={150}>
+        <Split id="timeline" direction="vertical" initial={230} min={150}>
           <ErrorBoundary>
             <TimelinePane {...props} />
           </ErrorBoundary>

@@ -6,7 +6,7 @@ import { TraceInput } from './trace-input';
 import { TraceLane } from './trace-lane';
 
 export default {
-  sessionActions: [{ id: 'trace', order: 10, component: TraceInput }],
+  sessionTools: [{ id: 'trace', order: 10, component: TraceInput }],
   timelineLanes: [{ id: 'trace', order: 5, component: TraceLane }],
   commands: [
     {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { standingInstructions } from './instructions';
+import { standingInstructions, statementsIn } from './instructions';
 
 describe('standing instructions', () => {
   it.each([
@@ -36,4 +36,10 @@ describe('standing instructions', () => {
       standingInstructions('Fix the login bug. Always run the linter, e.g. before a commit. Thanks!'),
     ).toEqual(['Always run the linter, e.g. before a commit.']);
   });
+});
+
+it('finds no statement in a pasted crash', () => {
+  const crash =
+    "~/shop/api (main branch)\nError: no such file {\n  syscall: 'open files',\n}\n\nNode.js v23.4.0";
+  expect(statementsIn(crash)).toEqual([]);
 });

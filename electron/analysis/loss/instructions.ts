@@ -40,7 +40,7 @@ const QUESTION = /[?？؟]["')]?$|^(?:why|what|how(?! about)|where|which|who)\b/
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=[。！？।])/;
 const BULLET = /^(?:[-*•]|\d{1,3}[.)])\s+/;
 const PASTED_LINE =
-  /^(?:\s{4}|\t|\s{0,3}(?:[>$#{}[\]<|+@➜│⎿]|at \S{1,200} \(|\/\/|\d{1,6}[:\t ]\s|\w{0,40}(?:Error|Exception|error|warning)\b:))|[{};]\s?$/;
+  /^(?:\s{4}|\t|\s{2}\w{1,40}: |~\/\S{1,200} \(|Node\.js v\d|\s{0,3}(?:[>$#{}[\]<|+@➜│⎿]|at \S{1,200} \(|\/\/|\d{1,6}[:\t ]\s|\w{0,40}(?:Error|Exception|error|warning)\b:))|[{};]\s?$/;
 const MAX_SENTENCE_CHARS = 400;
 const MAX_PER_MESSAGE = { lasting: 60, passing: 6 };
 

@@ -3,6 +3,7 @@ import type { Step } from '../../../shared/model/step';
 import { collectFacts } from '../../analysis/loss/facts';
 import { createJudge } from '../../analysis/loss/judge';
 import { FILE_KEY, type Mention, MentionReader } from '../../analysis/loss/mentions';
+import { termsOf } from '../../analysis/loss/terms';
 import type { FileVerb } from './file-notes';
 import { LISTS, type Note } from './notes';
 import type { Section } from './summarizer';
@@ -29,6 +30,8 @@ const TREATMENT: Record<
 
 /** These are stated even while the kept messages still show them. */
 const LASTING = new Set<FactKind>(['instruction', 'task', 'file-edited']);
+/** With fewer content words, a message is praise or a nudge. */
+const LEAST_REQUEST_TERMS = 3;
 /** What a fact from the very start of the span is worth, next to one from its end. */
 const OLDEST_SHARE = 0.25;
 
@@ -46,6 +49,7 @@ export function factNotes(messages: readonly Step[], kept: readonly Step[]): Not
   return facts.flatMap((fact): Note[] => {
     const isLasting = LASTING.has(fact.kind);
     if (closed.has(fact.key) || (fact.fate === 'kept' && !isLasting)) return [];
+    if (fact.kind === 'request' && termsOf(fact.text).size < LEAST_REQUEST_TERMS) return [];
     const { section, value, prefix = '', list, verb } = TREATMENT[fact.kind];
     const steps = uses.get(fact.key) ?? new Set([fact.lastStep]);
     const heat = [...steps].reduce((sum, step) => sum + recency(step), 0);
