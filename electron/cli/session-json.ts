@@ -60,6 +60,9 @@ function describeCompaction(reader: SessionReader, compaction: Compaction) {
     recordedTokensSaved: compaction.recordedTokensSaved ?? null,
     inferred: compaction.inferred ?? false,
     summaryState: compaction.summaryState,
-    summary: reader.summaryText(compaction.step),
+    // A table of sessions shows no summary, and a long session has thousands.
+    get summary(): string | null {
+      return reader.summaryText(compaction.step);
+    },
   };
 }
