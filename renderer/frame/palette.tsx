@@ -1,5 +1,5 @@
 import { Command as Cmdk } from 'cmdk';
-import { ArrowRight, ChartArea } from 'lucide-react';
+import { ArrowRight, ChartArea, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import { useCall } from '../app/calls';
@@ -8,6 +8,7 @@ import { contributions } from '../app/registry';
 import { parseStep, type Route } from '../app/route';
 import { navigate, openSession, openTab, setStep, useRoute } from '../app/router';
 import { matchesWords, searchTextOf } from '../library/listing';
+import { openSearch } from '../search/places';
 import { Dialog, Keys, sessionName, toastError } from '../ui';
 
 const MAX_SESSIONS = 8;
@@ -59,6 +60,18 @@ function sessionEntries(sessions: Session[], search: string): Entry[] {
     }));
 }
 
+function searchEntries(text: string): Entry[] {
+  if (text === '') return [];
+  return [
+    {
+      id: 'search text',
+      title: `Search all sessions for “${text}”`,
+      icon: Search,
+      run: () => openSearch(text),
+    },
+  ];
+}
+
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const [search, setSearch] = useState('');
   const route = useRoute();
@@ -71,6 +84,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     'Go to': [...toStep, ...matching(usePlaces(route))],
     Commands: matching(contributions('commands')),
     Sessions: sessionEntries(sessions, search),
+    Search: searchEntries(search.trim()),
   };
   const choose = (entry: Entry): void => {
     onClose();
@@ -81,12 +95,11 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
       <Cmdk label="Command palette" shouldFilter={false} loop vimBindings={false}>
         <Cmdk.Input
           className="palette-input"
-          placeholder="Type a command, a session or a step number"
+          placeholder="Type a command, a session, a step number or text to search for"
           value={search}
           onValueChange={setSearch}
         />
         <Cmdk.List className="palette-list">
-          <Cmdk.Empty className="muted padded">Nothing matches.</Cmdk.Empty>
           {Object.entries(groups).map(
             ([heading, entries]) =>
               entries.length > 0 && (

@@ -1,7 +1,8 @@
 import './session.css';
-import { ChartArea, Link } from 'lucide-react';
+import { ChartArea, Link, TextSearch } from 'lucide-react';
 import type { Feature } from '../app/feature';
 import { copyText } from '../ui';
+import { openFind } from './find/state';
 import { SessionScreen } from './session-screen';
 import { TranscriptTab } from './transcript-tab';
 
@@ -11,6 +12,15 @@ export default {
   ],
   sessionTabs: [{ id: 'transcript', title: 'Transcript', order: 10, component: TranscriptTab }],
   commands: [
+    {
+      id: 'find',
+      title: 'Find in this session',
+      icon: TextSearch,
+      keys: 'mod+f',
+      order: 40,
+      when: (route) => route.screen === 'session',
+      run: openFind,
+    },
     {
       id: 'copy-session-id',
       title: 'Copy the session’s id',

@@ -23,6 +23,7 @@ export * from './text';
 export * from './theme';
 export * from './toast';
 export * from './tooltip';
+export * from './use-settled';
 export * from './values';
 export * from './virtual-list';
 export * from './visible-text';

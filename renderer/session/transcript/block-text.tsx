@@ -1,12 +1,17 @@
 import { ChevronLeft, ChevronRight, ChevronsRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { type BlockPreview, MAX_TEXT_SLICE } from '../../../shared/api/calls/session';
 import { call, useCall } from '../../app/calls';
 import { CopyButton, formatCount, IconButton, LinkButton, Markdown, SafeText, ScrollArea } from '../../ui';
+import { useFindState } from '../find/state';
 import { argumentsText } from './tool-arguments';
 
 /** However long a block is, no more than this is on the page at once. */
 const PART_LENGTH = 30_000;
+
+export function partOf(offset: number): number {
+  return Math.floor(offset / PART_LENGTH);
+}
 
 export interface BlockAddress {
   id: string;
@@ -33,6 +38,12 @@ interface BlockTextProps {
 export function BlockText({ address, block, isProse }: BlockTextProps): ReactNode {
   const isCut = block.text.length < block.length;
   const [part, setPart] = useState(isCut && !isProse ? 0 : null);
+  const found = useFindState(({ current }) =>
+    current?.step === address.step && current.block === address.block ? current : null,
+  );
+  useEffect(() => {
+    if (found && isCut) setPart(partOf(found.offset));
+  }, [found, isCut]);
   const slice = useCall(
     'session.text',
     part === null ? null : { ...address, offset: part * PART_LENGTH, length: PART_LENGTH },

@@ -21,7 +21,7 @@ export function BlockView({ address, block, note }: BlockViewProps): ReactNode {
   const isProse = PROSE.includes(block.kind);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
-    <div className="block">
+    <div className="block" data-address={`${address.step}.${address.block}`}>
       <KindLabel kind={block.kind} />
       {isProse ? (
         <BlockText address={address} block={block} isProse />
@@ -31,12 +31,15 @@ export function BlockView({ address, block, note }: BlockViewProps): ReactNode {
             <Chevron size={13} aria-hidden />
             <span className="visually-hidden">Whole text</span>
             {block.tool && (
-              <strong className="truncate">
+              <strong className="truncate" data-findable={block.kind === 'tool-call' || undefined}>
                 <SafeText text={block.tool} max={60} />
               </strong>
             )}
           </button>
-          <span className={block.kind.startsWith('tool') ? 'truncate muted mono' : 'truncate muted'}>
+          <span
+            data-findable
+            className={block.kind.startsWith('tool') ? 'truncate muted mono' : 'truncate muted'}
+          >
             {!isOpen && (
               <SafeText text={block.kind === 'tool-call' ? argumentsLine(block.text) : oneLine(block.text)} />
             )}

@@ -20,15 +20,26 @@ export function setAllOpen(allOpen: boolean): void {
   useFolds.setState({ allOpen, flipped: {} });
 }
 
+function isBlockOpen({ allOpen, flipped }: Folds, sessionId: string, step: number, block: number): boolean {
+  return (
+    (allOpen !== Boolean(flipped[`${step} ${sessionId}`])) !==
+    Boolean(flipped[blockKey(sessionId, step, block)])
+  );
+}
+
+function blockKey(sessionId: string, step: number, block: number): string {
+  return `${step}.${block} ${sessionId}`;
+}
+
+export function openBlock(sessionId: string, step: number, block: number): void {
+  if (!isBlockOpen(useFolds.getState(), sessionId, step, block)) flip(blockKey(sessionId, step, block));
+}
+
 export function useFold(
   sessionId: string,
   step: number,
   block: number,
 ): [isOpen: boolean, toggle: () => void] {
-  const key = `${step}.${block} ${sessionId}`;
-  const isOpen = useFolds(
-    ({ allOpen, flipped }) =>
-      (allOpen !== Boolean(flipped[`${step} ${sessionId}`])) !== Boolean(flipped[key]),
-  );
-  return [isOpen, () => flip(key)];
+  const isOpen = useFolds((folds) => isBlockOpen(folds, sessionId, step, block));
+  return [isOpen, () => flip(blockKey(sessionId, step, block))];
 }

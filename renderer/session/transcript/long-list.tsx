@@ -19,6 +19,8 @@ interface LongListProps {
   /** Brought into view whenever `revealToken` changes, and held there until the reader scrolls. */
   revealIndex: number;
   revealToken: string;
+  /** The part of that row to show, which matters in one that is taller than the list. */
+  revealRange: Range | null;
   /** The row to reveal moves by itself as the list grows: a reader who has scrolled away stays put. */
   following: boolean;
   children(index: number): ReactNode;
@@ -29,11 +31,21 @@ function slabAround(index: number, count: number): number {
 }
 
 /** The least scrolling that shows a row, or its top where it is too tall; a far row is centred. */
-function offsetShowing(row: VirtualItem, { scrollTop, clientHeight }: HTMLElement): number {
+function offsetShowing(
+  row: Pick<VirtualItem, 'start' | 'end'>,
+  { scrollTop, clientHeight }: HTMLElement,
+): number {
   const highest = row.start - REVEAL_MARGIN_PX;
   const lowest = Math.min(highest, row.end + REVEAL_MARGIN_PX - clientHeight);
   const isFar = scrollTop > highest + clientHeight || scrollTop < lowest - clientHeight;
   return isFar ? (highest + lowest) / 2 : Math.max(lowest, Math.min(highest, scrollTop));
+}
+
+function extentOf(range: Range | null, element: HTMLElement): Pick<VirtualItem, 'start' | 'end'> | null {
+  if (!range || range.collapsed) return null;
+  const { top, height } = range.getBoundingClientRect();
+  const start = top - element.getBoundingClientRect().top + element.scrollTop;
+  return { start, end: start + height };
 }
 
 export function LongList(props: LongListProps): ReactNode {
@@ -74,7 +86,7 @@ interface Slab {
   onScrollEnd(): void;
 }
 
-function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongListProps): Slab {
+function useSlab({ count, keyOf, revealIndex, revealToken, revealRange, following }: LongListProps): Slab {
   const scroller = useRef<HTMLElement>(null);
   const [held, setHeld] = useState({ token: revealToken, isHeld: true });
   if (held.token !== revealToken) setHeld({ token: revealToken, isHeld: true });
@@ -104,7 +116,9 @@ function useSlab({ count, keyOf, revealIndex, revealToken, following }: LongList
     const row = list.measurementsCache[(kept?.index ?? revealIndex) - first];
     if (!element || !row || !(kept || isHeld)) return;
     const before = element.scrollTop;
-    element.scrollTop = kept ? row.start + kept.offset : offsetShowing(row, element);
+    element.scrollTop = kept
+      ? row.start + kept.offset
+      : offsetShowing(extentOf(revealRange, element) ?? row, element);
     // The browser reports the scroll only in the next frame, which would leave this one blank.
     if (Math.abs(element.scrollTop - before) >= 1) element.dispatchEvent(new Event('scroll'));
   });

@@ -1,10 +1,14 @@
-import { ArrowDownToLine, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
+import { ArrowDownToLine, ChevronsDownUp, ChevronsUpDown, TextSearch } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { WindowView } from '../../../shared/api/calls/session';
 import { presenceIn } from '../../../shared/model/window';
 import { useHotkeys } from '../../app/hotkeys';
 import { setStep, useParam, useRoute } from '../../app/router';
 import { Button, EmptyState, IconButton, Loaded, plural, Segmented, Spacer, Tokens, Toolbar } from '../../ui';
+import { FindBar } from '../find/find-bar';
+import { useHighlights } from '../find/highlights';
+import { FIND_PARAM, openFind } from '../find/state';
+import { type Find, useFind } from '../find/use-find';
 import { selectStep, type TranscriptTabProps } from '../selection';
 import { useArrivedStep } from '../step-pages';
 import { setAllOpen, toggleStep, useFolds } from './folds';
@@ -21,6 +25,8 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
   const { session, window, selected } = props;
   const [view, setView] = useParam('view');
   const isWindow = view === 'window';
+  const find = useFind(props, isWindow);
+  const isFinding = useParam(FIND_PARAM)[0] !== null;
   const allOpen = useFolds((folds) => folds.allOpen);
   const [endRequests, setEndRequests] = useState(0);
   const followEnd = (): void => {
@@ -42,8 +48,15 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
           options={MODES}
           onChange={(mode) => setView(mode === 'window' ? mode : null)}
         />
-        {window.data && <WindowCaption view={window.data} />}
-        <Spacer />
+        {isFinding ? (
+          <FindBar find={find} isWindow={isWindow} />
+        ) : (
+          <>
+            {window.data && <WindowCaption view={window.data} />}
+            <Spacer />
+            <IconButton icon={TextSearch} label="Find in this session" keys="mod+f" onClick={openFind} />
+          </>
+        )}
         <IconButton
           icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
           label={allOpen ? 'Close all' : 'Open all'}
@@ -54,7 +67,14 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
       </Toolbar>
       <Loaded query={window}>
         {(data) => (
-          <StepList key={view} {...props} view={data} isWindow={isWindow} endRequests={endRequests} />
+          <StepList
+            key={view}
+            {...props}
+            view={data}
+            isWindow={isWindow}
+            endRequests={endRequests}
+            find={find}
+          />
         )}
       </Loaded>
     </>
@@ -74,7 +94,12 @@ function standingOf(step: number, view: WindowView): Standing {
   return step > view.step ? 'later' : presenceIn(view.entries, step);
 }
 
-type StepListProps = TranscriptTabProps & { view: WindowView; isWindow: boolean; endRequests: number };
+type StepListProps = TranscriptTabProps & {
+  view: WindowView;
+  isWindow: boolean;
+  endRequests: number;
+  find: Find;
+};
 
 function StepList({
   session,
@@ -84,6 +109,7 @@ function StepList({
   view,
   isWindow,
   endRequests,
+  find,
 }: StepListProps): ReactNode {
   const entries = isWindow ? view.entries : null;
   const rows: Rows = useMemo(
@@ -95,6 +121,7 @@ function StepList({
   const isPicked = selected !== step;
   const arrived = useArrivedStep(session.id, isWindow && !isPicked ? view.step : selected, session.steps);
   const found = rows.indexOf(arrived);
+  const match = useHighlights(find);
   if (rows.count === 0) {
     return (
       <EmptyState
@@ -111,7 +138,8 @@ function StepList({
       count={rows.count}
       keyOf={keyOf}
       revealIndex={found < 0 && !isPicked ? rows.count - 1 : found}
-      revealToken={following ? `end ${endRequests}` : `${arrived}`}
+      revealToken={following ? `end ${endRequests}` : `${arrived} ${find.moves}`}
+      revealRange={match}
       following={following}
     >
       {(index) => {
