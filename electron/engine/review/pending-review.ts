@@ -72,6 +72,8 @@ export class PendingReview {
     const { resume, attended = false } = this.request;
     const now = this.context.clock.now();
     this.context.store.write(() => {
+      // What the person did while nobody held the review still stands.
+      const earlier = this.rows.find(this.id);
       this.rows.save({
         id: this.id,
         sessionId: this.live.session.id,
@@ -80,8 +82,8 @@ export class PendingReview {
         openedAt: resume?.openedAt ?? now,
         touchedAt: now,
         proposal: this.proposal(draft, resume?.proposal.version ?? 1),
-        draft: resume?.draft ?? null,
-        verdict: null,
+        draft: earlier?.draft ?? null,
+        verdict: earlier?.verdict ?? null,
         closed: null,
       });
       if (!resume) this.recordRequest(draft);
