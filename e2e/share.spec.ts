@@ -36,12 +36,16 @@ test('the steps around a real compaction open at the same step in another store'
   expect(path).toMatch(new RegExp(`step-${step}\\.memscope$`));
 
   sandbox.env.MEMSCOPE_STORE = join(sandbox.home, 'another-store');
-  const { page, call } = await launch(path);
+  const { page, call, goto } = await launch(path);
   await expect(cursor(page)).toHaveAttribute('aria-valuenow', String(step + 2));
   await expect(shown(page)).toHaveText(text, { useInnerText: true });
   await expect(page.getByText('incident', { exact: true })).toBeVisible();
   expect(await call('library.sessions')).toMatchObject([{ compactionCount: 1 }]);
   await expectAccessible(page);
+
+  await goto(`#/session/${encodeURIComponent((await call('library.sessions'))[0].id)}?step=3`);
+  await expect(page.locator('article[aria-label^="Step 3,"]')).toContainText('Not in this incident.');
+  await expect(page.getByText('never sent')).toHaveCount(0);
 });
 
 test('secrets are previewed and masked by default, in a file of several pieces', async ({

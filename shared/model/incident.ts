@@ -16,6 +16,14 @@ export const INCIDENT_EVENT_TYPES = [
   'session-ended',
 ];
 
+/** The text of a step that stands in for one that the incident does not hold. */
+export const LEFT_OUT_TEXT = 'Not in this incident.';
+
+/** Such a step is in no window, but that says nothing of whether the real one was sent. */
+export function isLeftOut({ sent, blocks }: { sent: boolean; blocks: { text: string }[] }): boolean {
+  return !sent && blocks.length === 1 && blocks[0]?.text === LEFT_OUT_TEXT;
+}
+
 const step = z.int().min(0).max(MAX_INCIDENT_STEPS);
 const tokens = z.number().min(0).max(1e12);
 const moment = z.number().min(-8e15).max(8e15);

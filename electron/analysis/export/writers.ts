@@ -1,5 +1,6 @@
 import type { ExportFormat } from '../../../shared/model/export';
 import type { IncidentHeader, IncidentRecord, IncidentStep } from '../../../shared/model/incident';
+import { isLeftOut } from '../../../shared/model/incident';
 import { csvCell, fenced, inertJson, markdownLiteral } from '../../support/inert-text';
 import { oneLine } from '../../support/text';
 
@@ -60,7 +61,7 @@ const markdown: Writer = function* ({ session, from, to, masked }, records) {
       sourceLine && `line ${sourceLine}`,
       call && `context of ${call.contextTokens.toLocaleString('en')} tokens, recorded`,
       compaction?.trigger && `trigger: ${compaction.trigger}`,
-      !sent && 'never sent to the model',
+      !sent && !isLeftOut({ sent, blocks }) && 'never sent to the model',
     ].filter(Boolean);
     yield `\n## Step ${step}: ${compaction ? `compaction (${compaction.kind})` : role}\n`;
     if (notes.length > 0) yield `\n${notes.join(' · ')}\n`;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { StepPreview } from '../../../shared/api/calls/session';
 import type { Compaction } from '../../../shared/model/compaction';
+import { isLeftOut, LEFT_OUT_TEXT } from '../../../shared/model/incident';
 import { presenceIn } from '../../../shared/model/window';
 import { usePacedCall } from '../../app/calls';
 import { contributions } from '../../app/registry';
@@ -53,6 +54,13 @@ function StepFacts({
       Move the cursor here
     </LinkButton>
   );
+  if (isLeftOut(preview)) {
+    return (
+      <Section title={`Step ${preview.step}`} aside={selected !== step && moveCursor}>
+        <span className="not-logged">{LEFT_OUT_TEXT}</span>
+      </Section>
+    );
+  }
   return (
     <>
       <Section title={`Step ${preview.step}`} aside={selected !== step && moveCursor}>

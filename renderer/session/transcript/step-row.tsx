@@ -2,6 +2,7 @@ import { Scissors, Workflow } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { BlockPreview, StepPreview } from '../../../shared/api/calls/session';
 import type { Compaction } from '../../../shared/model/compaction';
+import { isLeftOut, LEFT_OUT_TEXT } from '../../../shared/model/incident';
 import type { WindowItem } from '../../../shared/model/window';
 import { useCall } from '../../app/calls';
 import { hrefOf } from '../../app/router';
@@ -88,6 +89,7 @@ function StepContent({
       </div>
     );
   }
+  if (isLeftOut(preview)) return <span className="not-logged">{LEFT_OUT_TEXT}</span>;
   const note = !preview.sent ? 'never sent' : standing === 'pruned' ? 'pruned' : null;
   return (
     <>

@@ -1,8 +1,8 @@
-import type { IncidentStep } from '../../../../shared/model/incident';
+import { type IncidentStep, LEFT_OUT_TEXT } from '../../../../shared/model/incident';
 import { isRange, toEntries, type WindowEntry, windowItems } from '../../../../shared/model/window';
 import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
 
-const LEFT_OUT: BlockDraft = { kind: 'injected', pieces: ['Not in this incident.'], tokens: 0 };
+const LEFT_OUT: BlockDraft = { kind: 'injected', pieces: [LEFT_OUT_TEXT], tokens: 0 };
 
 interface Place {
   /** From this step on, none should be missing. */
