@@ -35,7 +35,11 @@ export function ensureDependencies() {
   console.error(
     `Installing dependencies.${needsOldDriver ? ' SQLite may be compiled: allow two minutes.' : ''}`,
   );
-  if (!npm(['ci', `--ignore-scripts=${!needsOldDriver}`, ...INSTALL_FLAGS], { stdio: ['ignore', 2, 2] })) {
+  // With scripts on, `npm ci` also runs node-gyp for the ready-made driver, which then needs Python and headers.
+  const steps = [
+    ['ci', '--ignore-scripts'],
+    ...(needsOldDriver ? [['rebuild', 'better-sqlite3-node20']] : []),
+  ];
+  if (!steps.every((step) => npm([...step, ...INSTALL_FLAGS], { stdio: ['ignore', 2, 2] })))
     quit('The dependencies could not be installed: see above.');
-  }
 }
