@@ -1,15 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { bundleForNode, root } from '../../scripts/bundle.js';
 import { guardEventsAfter } from '../store/guards/guard-events';
 import { GuardRows } from '../store/guards/guard-rows';
 import { SessionReader } from '../store/session-reader';
 import { childSessions, listSessions } from '../store/sessions';
 import { Store } from '../store/store';
+import { buildScript } from '../testing/script';
 import { tempFolder } from '../testing/stores';
 import { Engine } from './engine';
 import { systemEnvironment } from './environment';
@@ -17,14 +15,6 @@ import { systemEnvironment } from './environment';
 const VICTIMS = ['dies-summarizing', 'dies-summarizing', 'dies-committing'];
 const ROLES = [...VICTIMS, ...Array(5).fill('survives')];
 const PATIENCE = { timeout: 90_000 };
-
-async function buildRacer() {
-  const outDir = tempFolder();
-  await bundleForNode({ entries: { racer: 'electron/engine/testing/racer.ts' }, outDir, emptyOutDir: false });
-  symlinkSync(join(root, 'node_modules'), join(outDir, 'node_modules'), 'junction');
-  writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }');
-  return join(outDir, 'racer.js');
-}
 
 function startRacer(script: string, ...args: string[]) {
   const child = spawn(process.execPath, [script, ...args], { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -50,7 +40,7 @@ test.each(['in-place', 'rotation'] as const)(
     onTestFinished(() => store.close());
     const engine = new Engine(await systemEnvironment(store, { home: folder, platform: 'linux', env: {} }));
     const id = engine.create({ settings: { commitMode, review: 'never' } });
-    const script = await buildRacer();
+    const script = await buildScript('electron/engine/testing/racer.ts', tempFolder());
     const racers = ROLES.map((role) => startRacer(script, folder, id, role));
     const [victims, survivors] = [racers.slice(0, VICTIMS.length), racers.slice(VICTIMS.length)];
     const said = (word: string) =>
