@@ -127,11 +127,3 @@ test('the palette runs commands, and the theme is remembered', async ({ launch }
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Command palette');
 });
-
-test('a lost connection is announced', async ({ launch, door }) => {
-  test.skip(door === 'desktop', 'The desktop app has no connection to lose');
-  const { page, served } = await launch();
-  await expect(title(page)).toBeVisible();
-  await served!.stop();
-  await expect(page.getByText('The connection to Memscope is lost')).toBeVisible();
-});

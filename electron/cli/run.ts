@@ -4,6 +4,7 @@ import { MemscopeError } from '../../shared/model/errors';
 import type { Job } from '../../shared/model/job';
 import { callLocal, createLocalContext, resultOf } from '../host/local';
 import type { OwnedContext } from '../host/owned-context';
+import { namingStore, toFailure } from '../store/failures';
 import { SessionReader } from '../store/session-reader';
 import { Store, storeFolder } from '../store/store';
 import { printWarnings, showProgress } from './output';
@@ -77,6 +78,10 @@ export async function withContext<Result>(
   for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
     return await work(context);
+  } catch (cause) {
+    const failure = toFailure(cause);
+    const named = namingStore(failure, store.folder);
+    throw named === failure ? cause : new MemscopeError(named.kind, named.message, { cause });
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
     await context.close();

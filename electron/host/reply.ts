@@ -1,5 +1,5 @@
 import { type Failure, MemscopeError, type Reply } from '../../shared/model/errors';
-import { toFailure } from '../store/failures';
+import { namingStore, toFailure } from '../store/failures';
 
 export function failureOf(error: unknown): Failure {
   const failure = toFailure(error);
@@ -9,10 +9,14 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** Never rejects: what goes wrong becomes data, which can cross to another thread or a page. */
-export async function replyOf<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
+export async function replyOf<Value>(
+  work: () => Value | Promise<Value>,
+  storeFolder?: string,
+): Promise<Reply<Value>> {
   try {
     return { ok: true, value: await work() };
   } catch (error) {
-    return { ok: false, error: failureOf(error) };
+    const failure = failureOf(error);
+    return { ok: false, error: storeFolder ? namingStore(failure, storeFolder) : failure };
   }
 }

@@ -20,7 +20,12 @@ const KNOWN: [codes: string[], kind: ErrorKind, advice: string][] = [
   [
     ['SQLITE_READONLY', 'SQLITE_CANTOPEN', 'SQLITE_PERM'],
     'store-read-only',
-    'The store cannot be written. Check the permissions of its folder, or choose another with --store.',
+    'The store cannot be written. Check the permissions of its folder and of the files in it, or choose another with --store.',
+  ],
+  [
+    ['EACCES', 'EROFS'],
+    'refused',
+    'A file or folder may not be used. Check its permissions, and that its disk is not read-only.',
   ],
   [
     ['SQLITE_BUSY', 'SQLITE_LOCKED'],
@@ -43,4 +48,10 @@ export function toFailure(error: unknown): Failure {
   const known = KNOWN.find(([codes]) => codes.some((start) => code.startsWith(start)));
   if (known) return { kind: known[1], message: `${known[2]} (${messageOf(error)})` };
   return { kind: 'internal', message: messageOf(error) };
+}
+
+/** A fault that is met after the store was opened does not yet say which store it is about. */
+export function namingStore(failure: Failure, folder: string): Failure {
+  if (!failure.kind.startsWith('store-') || failure.message.includes(folder)) return failure;
+  return { ...failure, message: `${folder}: ${failure.message}` };
 }

@@ -1,4 +1,13 @@
-import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  rmSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
@@ -8,7 +17,8 @@ import { migrate, refuseIfNewer, schemaVersion } from './migrate';
 import { type Database, openSqlite, type Statement } from './sqlite';
 
 export const STORE_FILE = 'memscope.db';
-const BUSY_TIMEOUT_MS = 5000;
+/** Longer than the longest single write, such as deleting a session of a million steps. */
+const BUSY_TIMEOUT_MS = 30_000;
 /** Most of a store is log bytes, which large pages write much faster. */
 const PAGE_BYTES = 16_384;
 
@@ -87,6 +97,7 @@ function connect(folder: string, name: string): Database {
   let db: Database | undefined;
   try {
     createPrivately(folder, file);
+    refuseIfReadOnly(file);
     db = openSqlite(file, { timeout: BUSY_TIMEOUT_MS });
     refuseIfNewer(db);
     if (schemaVersion(db) === 0) db.pragma(`page_size = ${PAGE_BYTES}`);
@@ -119,6 +130,15 @@ function createPrivately(folder: string, file: string): void {
       `Cannot keep a store in ${folder} (${messageOf(cause)}): choose another folder with --store.`,
       { cause },
     );
+  }
+}
+
+/** SQLite would open it, and leave read-only side files that stay in the way once the file is put right. */
+function refuseIfReadOnly(file: string): void {
+  try {
+    accessSync(file, constants.R_OK | constants.W_OK);
+  } catch (cause) {
+    throw Object.assign(new Error(messageOf(cause), { cause }), { code: 'SQLITE_READONLY' });
   }
 }
 

@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  QueryCache,
   QueryClient,
   type UseMutationResult,
   type UseQueryResult,
@@ -8,13 +9,21 @@ import {
 } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared/api/contract';
-import { unwrap } from '../../shared/model/errors';
+import { type ErrorKind, MemscopeError, unwrap } from '../../shared/model/errors';
 import { bridge } from '../bridge';
 import { toastError } from '../ui/toast';
 
 const REFETCH_INTERVAL_MS = 300;
+const HOST_FAULTS: ErrorKind[] = ['store-damaged', 'store-read-only', 'disk-full', 'worker-crashed'];
 
 export const queryClient = new QueryClient({
+  queryCache: new QueryCache({
+    // An earlier answer stays on screen when the next one fails, which would hide a fault of the store.
+    onError(error, { state }) {
+      if (state.data !== undefined && error instanceof MemscopeError && HOST_FAULTS.includes(error.kind))
+        toastError(error);
+    },
+  }),
   defaultOptions: {
     // The host is on this machine, and says when its answers change.
     queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 30_000, retry: false, networkMode: 'always' },

@@ -1,7 +1,13 @@
 import { create } from 'zustand';
+import type { Failure } from '../../shared/model/errors';
 import type { Job } from '../../shared/model/job';
 import { toastError } from '../ui/toast';
 import { call } from './calls';
+
+const HOST_GONE: Failure = {
+  kind: 'disconnected',
+  message: 'Memscope stopped before this was done. Start it again.',
+};
 
 /** Every job that this page has heard of, by id. */
 export const useJobs = create<Record<string, Job>>(() => ({}));
@@ -13,7 +19,12 @@ export function noteJob(job: Job): void {
 }
 
 export async function loadJobs(): Promise<void> {
-  for (const job of await call('jobs.list', {})) noteJob(job);
+  const known = Object.values(useJobs.getState());
+  const listed = await call('jobs.list', {});
+  for (const job of listed) noteJob(job);
+  // A host that was restarted knows nothing of its predecessor's jobs, which would run here for ever.
+  for (const job of known)
+    if (!listed.some(({ id }) => id === job.id)) noteJob({ ...job, state: 'failed', error: HOST_GONE });
 }
 
 /** The latest state of a job that a call returned. The status bar shows its progress anyway. */

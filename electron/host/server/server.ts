@@ -5,7 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { LOOPBACK } from '../../../shared/api/loopback';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
-import { writeDiscovery } from '../../support/discovery';
+import { toFailure } from '../../store/failures';
+import { type Discovery, writeDiscovery } from '../../support/discovery';
 import type { Bundle } from '../bundle';
 import { createDoor } from '../door';
 import type { Host } from '../host';
@@ -61,12 +62,22 @@ export async function startServer({
     const app = createApp({ host, door, bundle, uploadRoutes: uploads.routes, token });
     // Electron's protocol handler needs the real `Response`, which the adapter would replace.
     server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-    withdrawDiscovery = writeDiscovery(host.storeFolder, { url, token, pid: process.pid });
+    withdrawDiscovery = announce(host.storeFolder, { url, token, pid: process.pid });
   } catch (error) {
     await close();
     throw error;
   }
   return { url, token, pageUrl: `${url}/?${LOOPBACK.tokenParameter}=${token}`, close };
+}
+
+/** On a full disk the app is still of use, not least to delete something. */
+function announce(storeFolder: string, discovery: Discovery): () => void {
+  try {
+    return writeDiscovery(storeFolder, discovery);
+  } catch (error) {
+    console.error(`memscope: Agents will not find this server by themselves. ${toFailure(error).message}`);
+    return () => {};
+  }
 }
 
 async function listen(server: Server, port: number): Promise<void> {

@@ -10,11 +10,16 @@ export interface CommandRun {
   json: any;
 }
 
+export function commandLine(sandbox: Sandbox, args: string[]): [program: string, args: string[]] {
+  const [program, ...rest] = [...sandbox.wrapper, process.execPath, builtFile('memscope.js'), ...args];
+  return [program, rest];
+}
+
 /** Runs the built `memscope` to its end, in the sandbox's home folder. */
 export function memscope(sandbox: Sandbox, ...args: string[]): Promise<CommandRun> {
   const options = { env: sandbox.env, cwd: sandbox.home, maxBuffer: 2 ** 28 };
   return new Promise((resolve) => {
-    execFile(process.execPath, [builtFile('memscope.js'), ...args], options, (error, stdout, stderr) => {
+    execFile(...commandLine(sandbox, args), options, (error, stdout, stderr) => {
       const json = args.includes('--json') && stdout ? JSON.parse(stdout) : undefined;
       resolve({ code: error?.code ?? 0, stdout, stderr, json });
     });

@@ -11,6 +11,8 @@ export interface Sandbox {
   home: string;
   store: string;
   env: Record<string, string>;
+  /** A command that runs the process under some constraint, such as a small disk. */
+  wrapper: string[];
   /** Writes a file under the home folder, and gives its path. */
   write(path: string, content: string | Uint8Array): string;
   remove(): void;
@@ -33,6 +35,7 @@ export function createSandbox(): Sandbox {
     home,
     store,
     env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...folders, MEMSCOPE_STORE: store },
+    wrapper: [],
     write(path, content) {
       const file = join(home, path);
       mkdirSync(dirname(file), { recursive: true });

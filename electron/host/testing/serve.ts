@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { builtFile } from './built';
+import { commandLine } from './cli';
 import type { Sandbox } from './sandbox';
 
 export interface Served {
@@ -17,7 +17,7 @@ export interface Served {
 
 /** Runs the built `memscope` until it prints its address. Rejects with its exit code and message if it ends first. */
 export async function serve(sandbox: Sandbox, args = ['serve', '--port', '0']): Promise<Served> {
-  const child = spawn(process.execPath, [builtFile('memscope.js'), ...args], {
+  const child = spawn(...commandLine(sandbox, args), {
     env: sandbox.env,
     cwd: sandbox.home,
   });

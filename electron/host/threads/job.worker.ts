@@ -34,7 +34,7 @@ void replyOf(async () => {
   } finally {
     store.close();
   }
-}).then((reply) => {
+}, storeFolder).then((reply) => {
   send({ type: 'end', reply });
   // Ends this thread alone, along with any timer or connection that the job left open.
   process.exit();

@@ -95,7 +95,7 @@ function notice(message: LaneNotice): void {
 port.on('message', async (message: ToLane) => {
   if (!('id' in message)) return notice(message);
   const reply = (value: Reply): void => send({ type: 'reply', id: message.id, reply: value });
-  const answered = await replyOf(() => answer(message));
+  const answered = await replyOf(() => answer(message), storeFolder);
   // A value that cannot be copied to another thread fails its own call, and not the lane.
   const sent = await replyOf(() => reply(answered));
   if (!sent.ok) reply(sent);
