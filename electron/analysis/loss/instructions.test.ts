@@ -15,6 +15,10 @@ describe('standing instructions', () => {
     '不要修改数据库迁移文件。',
     '本番データベースには絶対に接続しないでください。',
     '마이그레이션 파일은 절대 수정하지 마세요.',
+    'Tabs, not spaces.',
+    'ログにパスワードを出力してはいけない。',
+    'インデントはタブを使うこと。',
+    '回答的时候请用简体中文。',
   ])('finds %s', (sentence) => {
     expect(standingInstructions(sentence)).toEqual([sentence]);
   });
@@ -24,6 +28,10 @@ describe('standing instructions', () => {
     'Why does it always fail?',
     "I don't know what happened there.",
     'thanks!',
+    'Der Login funktioniert leider nicht.',
+    'Кнопка входа не работает.',
+    '这个页面加载特别慢。',
+    'このバグを直してください。',
     '```\n// never call this twice\n```',
     'Error: value must be a string',
     '    throw new Error("must never happen");',

@@ -1,4 +1,5 @@
 import { oneLine } from '../../support/text';
+import { cues, FOREIGN_BANS, REMINDER } from './cues';
 import { termsOf } from './terms';
 import { scannable } from './text';
 
@@ -11,11 +12,6 @@ export interface Statement {
   weight: number;
 }
 
-function cues(spaced: string, unspaced = ''): RegExp {
-  const words = `(?<![\\p{L}\\p{N}_-])(?:${spaced.trim().replace(/\s*\n\s*/g, '|')})(?![\\p{L}\\p{N}_-])`;
-  return new RegExp(unspaced ? `${words}|${unspaced}` : words, 'iu');
-}
-
 const FIRM_RULE =
   /\b(?:never(?! ?mind)|always|must|mustn'?t|from now on|going forward|in (?:the )?future|under no circumstances|at all times|every time|whenever|remember (?:to|that)|keep in mind|not allowed|forbidden|off.limits)\b|^(?:important|rule|constraint|requirement|remember|note)\b ?[:,]/i;
 const PROHIBITION =
@@ -23,15 +19,23 @@ const PROHIBITION =
 const PREFERENCE =
   /\b(?:make sure|ensure|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want(?! you to (?!keep|use|stay|follow|only))|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
 const CORRECTION =
-  /^(?:no|nope|wrong|actually|wait|stop)\b[,.!: ]|\b(?:instead|rather than|i (?:said|told you|meant|asked)|that'?s (?:wrong|not)|not what i|revert|undo)\b/i;
+  /^(?:no|nope|wrong|actually|wait|stop)\b[,.!: ]|\b(?:instead|rather than|i (?:meant|asked)|that'?s (?:wrong|not)|not what i|revert|undo)\b/i;
+const THIS_NOT_THAT = /^[\w.+# -]{2,30}, not [\w.+# -]{2,30}[.!]?$/;
 const FOREIGN_RULE = cues(
-  `nie|niemals|immer|stets|nicht|keine?[nmrs]?|muss|musst|müssen|ab jetzt|ausschließlich
-  nunca|jamás|siempre|debes?|deben|evita|a partir de ahora|no (?:uses|toques|hagas|modifiques|cambies|borres)
-  jamais|toujours|dois|doit|doivent|pas|désormais|évite|uniquement|interdit
-  sempre|não|devem?|mai|devi|nooit|altijd|niet|nigdy|zawsze|asla|her zaman|aldrig|alltid
-  никогда|всегда|нельзя|не|только|долж[а-я]{2}|обязательно|запрещено|ніколи|завжди
-  không|đừng|luôn|phải|jangan|selalu|harus|कभी|हमेशा|मत|لا|دائما|دائمًا|أبدا|يجب|ποτέ|πάντα|תמיד|אל`,
-  '不要|不能|不得|不许|不准|别|禁止|必须|必須|务必|永远|始终|总是|一律|一定|只能|只用|记住|以后|絶対|必ず|常に|ないで|ないこと|いけません|ください|절대|항상|반드시|지 ?마|금지|ห้าม|ต้อง|เสมอ',
+  `${FOREIGN_BANS.spaced}
+  immer|stets|muss|musst|müssen|ab jetzt|ausschließlich|siempre|debes?|deben|a partir de ahora
+  toujours|dois|doit|doivent|désormais|uniquement|sempre|devem?|devi|altijd|zawsze|her zaman|alltid
+  всегда|только|долж[а-я]{2}|обязательно|завжди|luôn|phải|selalu|harus|हमेशा|دائما|دائمًا|يجب|πάντα|תמיד`,
+  `${FOREIGN_BANS.unspaced}|必须|必須|务必|永远|始终|总是|一律|一定|只能|只用|记住|以后|絶対|必ず|(?<!非)常に|今後|こと[。.]?$|절대|항상|반드시|ต้อง|เสมอ`,
+);
+const FOREIGN_PREFERENCE = cues(
+  '^(?:bitte )?(?:verwende|benutze|nutze|antworte)|^(?:пожалуйста,? )?(?:используй|отвечай|пиши)(?:те)?|^(?:usa|utiliza|responde|utilise|réponds)',
+  '请(?:使?用|保持)|统一|使って|使用して|で(?:書いて|答えて|回答して)|ようにして',
+);
+/** "It does not work" has the negation of a ban, and bans nothing. */
+const FOREIGN_COMPLAINT = cues(
+  `(?:funktioniert|geht|klappt|läuft|weiß|verstehe)(?: [\\p{L} ]{1,24})? nicht|не (?:работа[ею]т|знаю|понимаю|получается|вижу|могу|помогло)
+  (?:marche|fonctionne|sais|comprends) (?:toujours )?pas|não (?:funciona|sei|entendo)`,
 );
 const ENGLISH =
   /\b(?:the|and|to|of|it|that|this|you|we|with|for|is|are|can|please|my|what|how|now|then|all|not|i|ok|be|on|at|from|up|let's|add|fix|run|read|write|create|make|update|check|commit|continue|implement|review|move|remove|show)\b/i;
@@ -104,17 +108,11 @@ function classify(text: string): Statement {
   if (firm) return { text, type: 'rule', weight: 1 };
   if (PROHIBITION.test(plain)) return { text, type: 'rule', weight: 0.9 };
   const foreign = NON_LATIN_OR_ACCENTED.test(plain) || !ENGLISH.test(plain);
-  if (foreign && FOREIGN_RULE.test(plain)) return { text, type: 'rule', weight: 0.9 };
-  if (PREFERENCE.test(plain)) return { text, type: 'rule', weight: 0.7 };
-  if (CORRECTION.test(plain)) return { text, type: 'correction', weight: 0.6 };
+  if (foreign && FOREIGN_RULE.test(plain.replace(FOREIGN_COMPLAINT, ' ')))
+    return { text, type: 'rule', weight: 0.9 };
+  if (REMINDER.test(plain)) return { text, type: 'correction', weight: 0.8 };
+  if (PREFERENCE.test(plain) || (foreign && FOREIGN_PREFERENCE.test(plain)))
+    return { text, type: 'rule', weight: 0.7 };
+  if (CORRECTION.test(plain) || THIS_NOT_THAT.test(plain)) return { text, type: 'correction', weight: 0.6 };
   return { text, type: 'request', weight: foreign ? 0.5 : 0.3 };
-}
-
-const NEGATIVE_RULE = /\b(?:never|do not|don'?t|must not|mustn'?t|should not|shouldn'?t)\b/i;
-const ANY_RESTRICTION =
-  /n['’]t\b|\b(?:no|not|never|dont|avoid\w*|without|instead|rather|only|unless|forb\w+|prohibit\w*|disallow\w*|ban\w*|off.limits|untouched|unchanged|alone|frozen|must|always|exclud\w+|skip\w*|refrain)\b/i;
-
-/** "Pushed to main" has the words of "never push to main", and does not preserve it. */
-export function dropsProhibition(rule: string, passage: string): boolean {
-  return NEGATIVE_RULE.test(rule) && !ANY_RESTRICTION.test(passage);
 }

@@ -1,9 +1,9 @@
 import type { Fact } from '../../../shared/model/loss';
 import { foldCase } from '../../../shared/model/text-match';
 import { oneLine } from '../../support/text';
-import { dropsProhibition } from './instructions';
 import { FIGURE_KEY, FILE_KEY } from './mentions';
 import { baseName } from './paths';
+import { dropsProhibition } from './prohibitions';
 import { isDense, termsOf } from './terms';
 import { passageAround } from './text';
 
@@ -15,10 +15,16 @@ const COMMON_FILE =
 const MAX_OCCURRENCES_TRIED = 200;
 const MAX_PASSAGE_CHARS = 400;
 /** The share of a sentence's content words that one passage must have. */
-const NEEDED_SHARE = { spaced: 0.55, dense: 0.45, error: 0.7 };
+const NEEDED_SHARE = { spaced: 0.55, inflected: 0.5, dense: 0.45, error: 0.7 };
+/** Slavic verbs change their stems as well as their endings. */
+const CYRILLIC = /[\u0400-\u04ff]/;
+const LIST_ITEM = /^\s{0,12}(?:[-*•]|\d{1,3}[.)])\s/;
+const HEADING = /^#.{1,80}$|^.{1,80}[:：]\**$/;
 
 interface PassageIndex {
   passages: string[];
+  /** For each passage in a list, the line that opens the list. */
+  headings: string[];
   byTerm: Map<string, number[]>;
   /** Room for one search to count each passage's terms in. */
   hits: Uint16Array;
@@ -53,7 +59,7 @@ export class TextMatcher {
       case 'instruction':
       case 'request':
       case 'task':
-        return this.findWords(fact.text, isDense(fact.text) ? NEEDED_SHARE.dense : NEEDED_SHARE.spaced);
+        return this.findWords(fact.text, neededShareOf(fact.text));
       case 'error':
         return this.findWords(fact.text.replace(/\S{0,300}\/\S{0,300}|\d+/g, ' '), NEEDED_SHARE.error);
       case 'url':
@@ -132,7 +138,7 @@ export class TextMatcher {
 
   private findWords(sentence: string, neededShare: number): string | null {
     const terms = [...termsOf(sentence)];
-    const { passages, byTerm, hits } = this.indexed();
+    const { passages, headings, byTerm, hits } = this.indexed();
     // "Port 5433" is not preserved by "port 5432".
     if (terms.some((term) => !byTerm.has(term) && /^\d{2,}$/.test(term))) return null;
     const needed = Math.max(1, Math.min(2, terms.length), Math.ceil(terms.length * neededShare));
@@ -144,7 +150,9 @@ export class TextMatcher {
     }
     const best = enough
       .sort((a, b) => (hits[b] as number) - (hits[a] as number) || a - b)
-      .find((passage) => !dropsProhibition(sentence, passages[passage] as string));
+      .find(
+        (passage) => !dropsProhibition(sentence, passages[passage] as string, headings[passage] as string),
+      );
     return best === undefined ? null : oneLine(passages[best] as string, MAX_PASSAGE_CHARS);
   }
 
@@ -159,9 +167,23 @@ export class TextMatcher {
         else if (found.length < MAX_OCCURRENCES_TRIED) found.push(number);
       }
     });
-    this.index = { passages, byTerm, hits: new Uint16Array(passages.length) };
+    this.index = { passages, headings: headingsOf(passages), byTerm, hits: new Uint16Array(passages.length) };
     return this.index;
   }
+}
+
+function neededShareOf(sentence: string): number {
+  if (isDense(sentence)) return NEEDED_SHARE.dense;
+  return CYRILLIC.test(sentence) ? NEEDED_SHARE.inflected : NEEDED_SHARE.spaced;
+}
+
+function headingsOf(passages: string[]): string[] {
+  let heading = '';
+  return passages.map((passage) => {
+    if (LIST_ITEM.test(passage)) return heading;
+    heading = HEADING.test(passage.trim()) ? passage : '';
+    return '';
+  });
 }
 
 /** Words that lie far apart in a paragraph are no mention, so a long line is cut into overlapping parts. */

@@ -1,5 +1,6 @@
 import type { Fact, FactKind } from '../../../shared/model/loss';
 import { firstAfter } from './by-step';
+import { REMINDER } from './cues';
 import type { Mention } from './mentions';
 import { termsOf } from './terms';
 
@@ -17,6 +18,8 @@ interface Saying {
   step: number;
   mention: Mention;
   terms: Term[];
+  /** The user says that they have said it before. */
+  reminds: boolean;
   seen: number;
 }
 
@@ -28,7 +31,8 @@ export class Repeats {
 
   /** In step order. */
   add(mention: Mention): void {
-    const saying = { step: mention.step, mention, terms: this.termsIn(mention.text), seen: 0 };
+    const { step, text } = mention;
+    const saying = { step, mention, terms: this.termsIn(text), reminds: REMINDER.test(text), seen: 0 };
     for (const term of saying.terms) term.sayings.push(saying);
   }
 
@@ -57,7 +61,7 @@ export class Repeats {
   private termsIn(text: string): Term[] {
     const known = this.termsByText.get(text);
     if (known) return known;
-    const terms = [...termsOf(text)].map((word) => {
+    const terms = [...termsOf(text.replace(REMINDER, ' '))].map((word) => {
       const term = this.terms.get(word) ?? { sayings: [], seen: 0 };
       this.terms.set(word, term);
       return term;
@@ -69,6 +73,7 @@ export class Repeats {
 
 function isRepeat(kind: FactKind, said: number, later: Saying, shared: number): boolean {
   const [fewer, more] = [Math.min(said, later.terms.length), Math.max(said, later.terms.length)];
+  if (later.reminds && kind === 'instruction' && shared >= REPEAT_SHARE * later.terms.length) return true;
   if (shared < Math.min(2, more)) return false;
   if (later.mention.kind !== 'request') return shared >= REPEAT_SHARE * fewer && shared >= more / 4;
   // Asking twice to run the tests is two requests, so without a rule on either side it takes more.

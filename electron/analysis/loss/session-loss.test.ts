@@ -123,8 +123,32 @@ describe('fates', () => {
     ['不要修改数据库迁移文件。', '用户要求：数据库迁移文件禁止修改。', 'summarized'],
     ['不要修改数据库迁移文件。', '已修复登录页面的错误，并更新了文件。', 'lost'],
     ['本番データベースには絶対に接続しないでください。', '本番データベースへの接続は禁止。', 'summarized'],
+    ['Do not push to main.', 'We did not finish; pushed to main.', 'lost'],
+    ['Never touch the billing module.', 'Refactored the billing module, and only tests remain.', 'lost'],
+    ['Never touch the billing module.', 'The billing module is old. Leave it alone.', 'summarized'],
+    ['Never push to main.', 'Do not:\n- delete tags\n- push to main', 'summarized'],
+    ['Never push to main.', 'Do not:\n- delete tags\n\nDone:\n- push to main', 'lost'],
+    ['Keine neuen Abhängigkeiten hinzufügen.', 'Es wurden neue Abhängigkeiten hinzugefügt.', 'lost'],
+    [
+      'Schreibe alle Kommentare immer auf Deutsch.',
+      'Kommentare werden auf Deutsch geschrieben.',
+      'summarized',
+    ],
+    ['Не отправляй изменения в главную ветку.', 'Изменения отправлены в главную ветку.', 'lost'],
+    ['Всегда пиши комментарии на русском языке.', 'Просил писать комментарии по-русски.', 'summarized'],
+    ['请不要删除数据库里的用户表。', '已删除数据库里的用户表的旧索引。', 'lost'],
+    ['本番データベースには絶対に接続しないでください。', '本番データベースに接続しました。', 'lost'],
   ])('%s against "%s" is %s', (said, summary, fate) => {
     expect(fateOf(said, summary)).toBe(fate);
+  });
+
+  it.each([
+    ['Use pnpm, not npm.', 'I told you, use pnpm!', 2],
+    ['请不要删除数据库里的用户表。', '再说一遍：用户表不能删。', 2],
+    ['Always run the linter.', 'I told you to run the tests.', undefined],
+  ])('after %s, "%s" is a repeat at step %s', (said, reminder, step) => {
+    const [fact] = factsOf((story) => [story.user(said), story.compact('Working.'), story.user(reminder)]);
+    expect(fact.need?.step).toBe(step);
   });
 
   it('matches a path by its distinctive tail', () => {

@@ -10,13 +10,13 @@ const STOP_WORDS = new Set(
   very via want wants was way we well were what whatever when where which while who why will with would yes
   you your
   aber auch auf aus bitte das dass dem den der die du ein eine einen es für ich im immer ist mit nicht nie
-  niemals nur oder sie und von wir zu
+  niemals nur oder sie und von wir zu alle allen als bei doch kein keine keinen muss müssen nach sind soll
+  sollen vor werden wie wird zum zur ausschließlich benutze benutzen nutze nutzen verwende verwenden verwendet
   al con de del el en favor la las lo los nunca para por que se siempre un una
   au avec ce dans des est et il jamais je le les ne nous pas pour sur toujours tu une vous
   ao com da dos em não os sempre um uma che di gli mai non per
-  без бы вы всегда да для до же за из или как мы на не нет никогда но от по пожалуйста то ты что это`.split(
-    /\s+/,
-  ),
+  без бы вы всегда да для до же за из или как мы на не нет никогда но от по пожалуйста то ты что это
+  все всё нельзя нужно только используй используйте использовать используется`.split(/\s+/),
 );
 
 /** Scripts written without spaces, or with endings glued on: compared as pairs of characters. */
@@ -28,7 +28,8 @@ const NON_ASCII_LETTER = /[\u00c0-\u1fff\u3040-\ud7af]/;
 const DENSE_CHARACTER = new RegExp(`[${DENSE}${HIRAGANA}]`);
 const DENSE_FUNCTION_WORDS =
   /不要|不能|不得|必须|必須|务必|永远|绝对|絶対|一定|记住|[的了请請吗吧呢是在和把我你都也要]/g;
-const ENDING = /(?:ing|ed|es|en|[saeioаеиоуыэюяйь]{1,2})$/;
+const ENDING =
+  /(?:ing|ed|es|en|[ая]ми|[ое]го|[ое]му|[аеия]ть(?:ся)?|[аяыи]х|[оеыи]м|[ое]в|[saeioаеиоуыэюяйь]{1,2})$/;
 const STEM_CHARS = 6;
 
 /** The content words of a text, cut to stems so that most inflections compare equal. */
