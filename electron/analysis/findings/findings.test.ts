@@ -69,6 +69,15 @@ describe('each rule fires', () => {
       summarized('Summary generation was unavailable. 40 messages were removed.'),
     ],
     ['error placeholder-summary 12', summarized('API Error: 529 overloaded')],
+    ...[
+      '(no summary)',
+      '{{summary}}',
+      '[40 earlier messages omitted]',
+      'Summary goes here',
+      'N/A',
+      '摘要生成失败',
+    ].map((text): [string, Plot] => ['error placeholder-summary 12', summarized(text)]),
+    ['warning cut-off-summary 12', summarized('## Goal\nFix the login.\n\n## Next steps\n')],
     ['warning placeholder-summary 12', summarized(SUMMARY, { fallback: true })],
     [
       'warning cut-off-summary 12',
@@ -116,6 +125,7 @@ describe('no false alarm for', () => {
     ['a healthy compaction', summarized(SUMMARY, { keep: [{ from: 10, to: 11 }] })],
     ['a summary that ends in a list', summarized('## Next\n- run the tests\n- ship it')],
     ['a summary that tells of an error', summarized('Fixed the API Error in the login form.')],
+    ['a terse summary', summarized('Earlier conversation: login fixed.')],
     ['a summary that is not written yet', (story) => [work(story), story.compact(null)]],
     [
       'an encrypted summary',

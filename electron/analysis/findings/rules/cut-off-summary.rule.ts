@@ -7,6 +7,7 @@ const SECTION_TAGS = ['summary', 'analysis', 'state_snapshot'];
 const DANGLING_END = /(?:[,，、(]|\b(?:the|a|an|and|or|but|of|to|with|that|which|because|into|is|are|was))$/;
 const SENTENCE_BREAK = /[.!?] |[。！？]/;
 const LIST_OR_HEADING = /^\s*(?:[-*+#|>]|\d{1,3}[.)])/;
+const OPENS_SECTION = /^#{2,6} .{1,60}$|[:：]$/;
 const LEAST_PROSE_CHARS = 80;
 
 /** Lists and headings end without a full stop, so a missing one counts only in running prose. */
@@ -18,6 +19,7 @@ function signOfCut(text: string): string | null {
   if (openTag) return `its <${openTag}> is never closed`;
   if (endsWell) return null;
   if ((body.match(/^[ \t]{0,12}```/gm)?.length ?? 0) % 2 === 1) return 'it ends inside a code block';
+  if (lastLine !== body && OPENS_SECTION.test(lastLine)) return 'its last section is empty';
   if (DANGLING_END.test(lastLine.slice(-TAIL_CHARS))) return 'it ends in the middle of a sentence';
   const isProse = !LIST_OR_HEADING.test(lastLine) && lastLine.length > LEAST_PROSE_CHARS;
   const hasSentences = SENTENCE_BREAK.test(lastLine);
