@@ -89,6 +89,6 @@ export async function withContext<Result>(
   }
 }
 
-function showJob({ label, state, progress }: Job): void {
-  showProgress(label, state === 'running' ? progress : null);
+function showJob({ label, state, progress, background }: Job): void {
+  if (!background) showProgress(label, state === 'running' ? progress : null);
 }

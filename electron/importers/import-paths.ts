@@ -6,9 +6,10 @@ import type { JobProgress } from '../../shared/model/job';
 import type { SessionOrigin } from '../../shared/model/session';
 import { errorCode } from '../store/failures';
 import { findSession } from '../store/sessions';
+import { type StoredFile, storedFiles } from '../store/sources';
 import type { Store } from '../store/store';
 import { NotALog } from './pipeline/detect';
-import { type FoundLog, findLogs, hasLogName } from './pipeline/find-logs';
+import { type FoundLog, fileStamp, findLogs, hasLogName } from './pipeline/find-logs';
 import { importFile } from './pipeline/import-file';
 import { BrokenArchive } from './reading/log-file';
 import { pathsToRead } from './registry';
@@ -80,15 +81,22 @@ class ImportRun {
     const failuresBefore = this.result.failures.length;
     const isFolder = !logs[0]?.named;
     const ids: string[] = [];
+    const stored = isFolder ? storedFiles(this.store, path) : new Map<string, StoredFile>();
+    const areChildren = new Map<string, boolean>();
     // Companions join the list while it is being walked.
     for (const log of logs) {
       this.options.signal?.throwIfAborted();
-      if (!this.imported.has(log.path)) this.imported.set(log.path, await this.importLog(log, logs, ids));
+      const known = stored.get(log.path);
+      if (known?.onlySession && known.stamp === fileStamp(log.bytes, log.modifiedAt)) {
+        this.imported.set(log.path, [known.onlySession]);
+        areChildren.set(known.onlySession, known.isChild);
+      } else if (!this.imported.has(log.path))
+        this.imported.set(log.path, await this.importLog(log, logs, ids));
       ids.push(...(this.imported.get(log.path) as string[]));
       this.doneBytes += log.bytes;
     }
     const isChild = (id: string): boolean =>
-      isFolder && findSession(this.store, id)?.session.parentId != null;
+      isFolder && (areChildren.get(id) ?? findSession(this.store, id)?.session.parentId != null);
     const children = new Set(ids.filter(isChild));
     for (const id of [...ids.filter((each) => !children.has(each)), ...children]) {
       if (!this.listed.has(id)) this.result.sessionIds.push(id);
@@ -103,7 +111,7 @@ class ImportRun {
   }
 
   private queue(path: string, named: boolean): QueuedLog[] {
-    const logs = Array.from(findLogs(path), (log) => ({ ...log, named: named && log.path === path }));
+    const logs = findLogs(path).map((log) => Object.assign(log, { named: named && log.path === path }));
     for (const log of logs) this.totalBytes += log.bytes;
     return logs;
   }

@@ -60,6 +60,10 @@ export interface ImportContext<State> {
 export interface Extractor {
   /** Judged by content, quickly, and without throwing. */
   claims(path: string): boolean;
+  /** For a folder: it is looked into only if it has an entry with one of these names. */
+  marks?: string[];
+  /** The files and folders of which one changes with the content. They need not exist. */
+  signs(path: string): string[];
   /** `cursor` starts empty. Change it in place before each yield, to cover the record yielded. */
   changes(path: string, cursor: JsonObject): Iterable<JsonObject>;
 }

@@ -7,6 +7,8 @@ export const IMPORTERS: Importer[] = Object.values(modules).sort(
   (a, b) => Number(a.lastResort ?? false) - Number(b.lastResort ?? false),
 );
 
+export const FOLDER_MARKS = new Set(IMPORTERS.flatMap(({ extractor }) => extractor?.marks ?? []));
+
 export function importerOf(format: string): Importer | undefined {
   return IMPORTERS.find((importer) => importer.format === format);
 }

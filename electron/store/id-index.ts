@@ -2,6 +2,18 @@ import type { Store } from './store';
 
 const INITIAL_SLOTS = 1024;
 const EMPTY = 0;
+const WARM_SESSIONS = 8;
+
+/** A table as it stood when its last page was saved. */
+interface WarmTable {
+  table: Float64Array;
+  count: number;
+  page: number;
+  bytes: Buffer;
+}
+
+/** A followed log gains a few lines at a time, and must not pay for all of its ids each time. */
+const warmTables = new WeakMap<Store, Map<number, WarmTable>>();
 
 /**
  * Maps a log's own ids (uuids, call ids) to numbers, across restarts. A row for each id would cost
@@ -28,31 +40,56 @@ export class IdIndex {
   set(id: string, value: number): void {
     const hash = hashId(id);
     this.loaded();
+    // Until it is saved again the table holds what a rollback may undo.
+    if (this.unsaved.length === 0) this.warm().delete(this.session);
     this.put(hash, value);
     this.unsaved.push(hash, value);
   }
 
   save(): void {
     if (this.unsaved.length === 0) return;
-    this.store
-      .statement(
-        `INSERT INTO id_pages (session, page, bytes)
-         VALUES (@session, (SELECT coalesce(max(page) + 1, 0) FROM id_pages WHERE session = @session), @bytes)`,
-      )
-      .run({ session: this.session, bytes: Buffer.from(Float64Array.from(this.unsaved).buffer) });
+    const { store, session, count } = this;
+    const bytes = Buffer.from(Float64Array.from(this.unsaved).buffer);
+    const page = store
+      .statement<number>('SELECT coalesce(max(page) + 1, 0) FROM id_pages WHERE session = ?')
+      .pluck()
+      .get(session) as number;
+    store.statement('INSERT INTO id_pages (session, page, bytes) VALUES (?, ?, ?)').run(session, page, bytes);
     this.unsaved = [];
+    const warm = this.warm().set(session, { table: this.loaded(), count, page, bytes });
+    if (warm.size > WARM_SESSIONS) warm.delete(warm.keys().next().value as number);
   }
 
   private loaded(): Float64Array {
     if (this.table) return this.table;
-    const pages = this.store
-      .statement<Buffer>('SELECT bytes FROM id_pages WHERE session = ? ORDER BY page')
-      .pluck()
-      .all(this.session);
+    const warm = this.warm().get(this.session);
+    if (warm) {
+      // It holds unless its last page was rolled back, or another connection has written since.
+      const since = this.pagesFrom(warm.page);
+      if (since.length === 1 && since[0]?.equals(warm.bytes)) {
+        this.count = warm.count;
+        this.table = warm.table;
+        return this.table;
+      }
+    }
+    const pages = this.pagesFrom(0);
     const pairs = pages.reduce((sum, page) => sum + page.length / 16, 0);
     this.table = new Float64Array(2 * Math.max(INITIAL_SLOTS, 2 ** Math.ceil(Math.log2(2 * pairs + 1))));
     for (const page of pages) this.putAll(new Float64Array(new Uint8Array(page).buffer));
     return this.table;
+  }
+
+  private pagesFrom(page: number): Buffer[] {
+    return this.store
+      .statement<Buffer>('SELECT bytes FROM id_pages WHERE session = ? AND page >= ? ORDER BY page')
+      .pluck()
+      .all(this.session, page);
+  }
+
+  private warm(): Map<number, WarmTable> {
+    const tables = warmTables.get(this.store) ?? new Map<number, WarmTable>();
+    warmTables.set(this.store, tables);
+    return tables;
   }
 
   private putAll(pairs: Float64Array): void {

@@ -1,5 +1,6 @@
 import { MemscopeError } from '../../shared/model/errors';
 import type { Session, SessionDetails } from '../../shared/model/session';
+import { ignoreLog } from './live';
 import { deleteSource } from './source-bytes';
 import type { Store } from './store';
 import { type Calibration, noCalibration } from './timeline/calibration';
@@ -159,9 +160,11 @@ export function addSessionAlias(store: Store, key: number, alias: string): void 
   store.statement('INSERT OR IGNORE INTO session_aliases VALUES (?, ?)').run(key, alias.toWellFormed());
 }
 
-/** Deletes a session with its subagents. */
+/** Deletes a session with its subagents. Their logs are no longer followed. */
 export function deleteSession(store: Store, id: string): void {
   store.write(() => {
+    const { path } = requireSession(store, id).session;
+    if (path !== null) ignoreLog(store, path);
     const children = childSessions(store, id);
     deleteSessionAlone(store, id);
     for (const child of children) {

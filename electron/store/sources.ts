@@ -49,6 +49,37 @@ export function sourceOfFile<Progress>(
   return row ? { ...toSource<Progress>(row), stamp: row.stamp } : null;
 }
 
+export function hasFile(store: Store, path: string): boolean {
+  return store.statement('SELECT 1 FROM source_files WHERE path = ?').get(path) !== undefined;
+}
+
+export interface StoredFile {
+  /** Null where the stamp cannot tell: for a database, or a log whose last reading was interrupted. */
+  stamp: string | null;
+  /** Its one session, where that and its stamp are all that there is to tell of it. */
+  onlySession: string | null;
+  isChild: boolean;
+}
+
+/** The files whose paths begin with one of these, and that have been read to their end. One query for them all. */
+export function storedFiles(store: Store, ...prefixes: string[]): Map<string, StoredFile> {
+  const select = store.statement<[string, string | null, string | null, number]>(
+    `SELECT f.path, f.stamp, (
+       SELECT iif(count(*) = 1, s.id, NULL) FROM sessions s WHERE s.source = f.source
+     ) AS id, EXISTS (
+       SELECT 1 FROM sessions s WHERE s.source = f.source AND s.parent_id IS NOT NULL
+     ) + 2 * (o.progress ->> '$.sessions' != 1 OR EXISTS (SELECT 1 FROM warnings WHERE source = f.source))
+     FROM source_files f JOIN sources o ON o.key = f.source
+     WHERE f.path >= @prefix AND f.path < @prefix || x'f8' AND o.complete`,
+  );
+  const files = new Map<string, StoredFile>();
+  for (const prefix of new Set(prefixes)) {
+    for (const [path, stamp, id, flags] of select.raw().all({ prefix }))
+      files.set(path, { stamp, onlySession: flags < 2 ? id : null, isChild: flags === 1 });
+  }
+  return files;
+}
+
 export function sourcesWithHead<Progress>(store: Store, headHash: string): Source<Progress>[] {
   return store
     .statement<Row>(`SELECT ${COLUMNS} FROM sources s WHERE head_hash = ? ORDER BY key DESC`)

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { QueuedReview } from '../../shared/model/review';
-import { call, useCall } from '../app/calls';
-import { hrefOf, useRoute } from '../app/router';
+import { useCall } from '../app/calls';
+import { notifySystem } from '../app/notifications';
+import { useRoute } from '../app/router';
 import { Count, clip, sessionName, toast, toastError } from '../ui';
 import { openReview, reviewRoute } from './places';
 
@@ -30,12 +31,5 @@ async function announce({ id, session }: QueuedReview): Promise<void> {
   if (useRoute.getState().screen !== 'review') {
     toast(`${TITLE}. ${body}`, { tone: 'warning', action: { label: 'Review', run: () => openReview(id) } });
   }
-  if ((await call('shell.info', {})).door === 'desktop') {
-    await call('shell.notify', { title: TITLE, body, hash: hrefOf(reviewRoute(id)) });
-  } else if (globalThis.Notification?.permission === 'granted') {
-    new Notification(TITLE, { body, tag: id }).onclick = () => {
-      focus();
-      openReview(id);
-    };
-  }
+  await notifySystem(TITLE, body, reviewRoute(id));
 }

@@ -1,11 +1,11 @@
-import { Bell, ClipboardCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { ClipboardCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { QueuedReview } from '../../shared/model/review';
 import { useCall } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
+import { NotifyButton } from '../app/notifications';
 import {
   Badge,
-  Button,
   type Column,
   EmptyState,
   Keys,
@@ -69,7 +69,7 @@ export function QueueScreen(): ReactNode {
         <h1>Review</h1>
         {queue.data && <span className="muted small">{queue.data.open.length || 'None'} waiting</span>}
         <Spacer />
-        <NotifyButton />
+        <NotifyButton>Notify me when an agent waits</NotifyButton>
       </Toolbar>
       <Loaded query={queue}>
         {({ open, closed }) =>
@@ -96,17 +96,5 @@ export function QueueScreen(): ReactNode {
         }
       </Loaded>
     </>
-  );
-}
-
-/** A browser asks for this only after a click. The desktop app needs no permission. */
-function NotifyButton(): ReactNode {
-  const door = useCall('shell.info', {}, { live: false }).data?.door;
-  const [permission, setPermission] = useState(globalThis.Notification?.permission);
-  if (door !== 'browser' || permission !== 'default') return null;
-  return (
-    <Button icon={Bell} onClick={() => void Notification.requestPermission().then(setPermission)}>
-      Notify me when an agent waits
-    </Button>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useCall } from '../app/calls';
 import { Loaded, ScrollArea, Toolbar } from '../ui';
 import { AgentServerSection, AppSection, NotesSection } from './app-sections';
+import { FollowingSection } from './following-section';
 import { ModelForm } from './model-form';
 import { WhatIsSent } from './what-is-sent';
 
@@ -18,6 +19,7 @@ export function SettingsScreen(): ReactNode {
             <ScrollArea label="Settings">
               <ModelForm saved={saved} />
               <NotesSection />
+              <FollowingSection />
               <AgentServerSection />
               <AppSection />
             </ScrollArea>

@@ -4,7 +4,7 @@ import { type EnginePushes, engineCalls } from './calls/engine';
 import { guardsCalls } from './calls/guards';
 import { type HostPushes, jobCalls, shellCalls } from './calls/host';
 import { libraryCalls } from './calls/library';
-import { type LivePushes, liveCalls } from './calls/live';
+import { liveCalls } from './calls/live';
 import { type LossPushes, lossCalls } from './calls/loss';
 import { type MemoryPushes, memoryCalls } from './calls/memory';
 import { type ModelsPushes, modelsCalls } from './calls/models';
@@ -42,8 +42,7 @@ export type Pushes = HostPushes &
   ModelsPushes &
   MemoryPushes &
   SearchPushes &
-  SharePushes &
-  LivePushes;
+  SharePushes;
 
 export type CallName = keyof typeof calls;
 export type HostCallName = keyof typeof hostCalls;

@@ -8,12 +8,14 @@ export default function importCommand(program: Command): void {
     .command('import')
     .description('copy logs into the store; of a log that is there already, only what is new')
     .argument('<path...>', 'logs, or folders of them')
-    .action(async (paths: string[], _options: unknown, command: Command) => {
+    .option('--watch', 'go on importing what is new, until Ctrl-C')
+    .action(async (paths: string[], options: { watch?: boolean }, command: Command) => {
       const [{ importInto, withStore }, { sessionsJson }] = await Promise.all([
         import('../run'),
         import('../session-json'),
       ]);
       await withStore(command, async (context) => {
+        if (options.watch) return (await import('../watch')).importAndWatch(command, context, paths);
         const { sessionIds, warnings, failures, newBytes } = await importInto(context, paths);
         const sessions = sessionsJson(context.store, sessionIds);
         printResult(command, { sessions, warnings, failures, newBytes }, () => sessionTable(sessions));

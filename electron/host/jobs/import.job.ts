@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { ImportResult } from '../../../shared/api/calls/library';
 import { MemscopeError } from '../../../shared/model/errors';
 import { importPaths } from '../../importers/import-paths';
+import { followPaths } from '../../store/live';
 import type { JobDefinition } from '../context';
 
 const importJob: JobDefinition<{ paths: string[]; uploadFolder?: string }, ImportResult> = {
@@ -13,7 +14,12 @@ const importJob: JobDefinition<{ paths: string[]; uploadFolder?: string }, Impor
       throw new MemscopeError('refused', `${uploadFolder} is not a folder of uploads.`);
     }
     try {
-      return await importPaths(store, paths, { signal, report, uploadFolder });
+      const startedAt = Date.now();
+      const result = await importPaths(store, paths, { signal, report, uploadFolder });
+      const failed = new Set(result.failures.map(({ path }) => path));
+      const opened = paths.map((path) => resolve(path)).filter((path) => !failed.has(path));
+      if (!uploadFolder) followPaths(store, opened, startedAt);
+      return result;
     } finally {
       if (uploadFolder) rmSync(uploadFolder, { recursive: true, force: true });
     }

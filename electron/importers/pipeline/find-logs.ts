@@ -1,39 +1,95 @@
-import { closeSync, type Dirent, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { importerClaiming } from '../registry';
+import { closeSync, type Dirent, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { STORE_FILE } from '../../store/store';
+import type { Extractor } from '../importer';
+import { FOLDER_MARKS, importerClaiming } from '../registry';
 
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git']);
 const LOG_NAME = /\.(jsonl|ndjson|json|traj|memscope)(\.zst|\.gz)?$/i;
+const SQLITE_SIDE_FILE = /-(wal|shm|journal)$/;
 
 export interface FoundLog {
   path: string;
   bytes: number;
   modifiedAt: number;
+  /** Set for a database or a folder. */
+  extractor?: Extractor;
 }
+
+/** What a look inside showed a path to be: an extractor's, perhaps a log, or neither. */
+export type Verdict = Extractor | boolean;
+
+/** For a caller that walks the same folders again and again. */
+export interface WalkMemory {
+  onFolder(path: string): void;
+  /** May answer from an earlier walk, without calling `judge`. */
+  verdict(path: string, stats: Stats, judge: () => Verdict): Verdict;
+}
+
+const NO_MEMORY: WalkMemory = { onFolder: () => undefined, verdict: (_path, _stats, judge) => judge() };
 
 export function hasLogName(path: string): boolean {
   return LOG_NAME.test(path);
 }
 
+/** Changes whenever the file does. */
+export function fileStamp(bytes: number, modifiedAt: number): string {
+  return `${bytes}:${modifiedAt}`;
+}
+
 /** What may be logs at or under `path`. Unreadable folders, and links to folders, are passed over. */
-export function* findLogs(path: string): Generator<FoundLog> {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return;
-  if (!stats.isDirectory() || importerClaiming(path)) {
-    yield { path, bytes: stats.size, modifiedAt: stats.mtimeMs };
+export function findLogs(path: string, memory: WalkMemory = NO_MEMORY): FoundLog[] {
+  const stats = statOf(path);
+  const found: FoundLog[] = [];
+  if (stats?.isDirectory()) walk(path, memory, found);
+  else if (stats) found.push(toLog(path, stats, hasLogName(path) || judged(path, stats, memory)));
+  return found;
+}
+
+/** As `findLogs`, for an entry of a folder: one that nobody named, and so must look like a log. */
+export function findLogsAtEntry(folder: string, name: string, memory: WalkMemory): FoundLog[] {
+  const path = inFolder(folder, name);
+  if (statOf(path)?.isDirectory()) return SKIPPED_FOLDERS.has(name) ? [] : findLogs(path, memory);
+  const log = name.endsWith('.zst') && statOf(path.slice(0, -4)) ? null : asLog(path, name, memory);
+  return log ? [log] : [];
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function walk(folder: string, memory: WalkMemory, found: FoundLog[]): void {
+  const entries = readFolder(folder).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const stats = entries.some(({ name }) => FOLDER_MARKS.has(name)) && statOf(folder);
+  const verdict = stats && memory.verdict(folder, stats, () => importerClaiming(folder)?.extractor ?? false);
+  if (stats && verdict) {
+    found.push(toLog(folder, stats, verdict));
     return;
   }
-  const entries = readFolder(path).sort((a, b) => (a.name < b.name ? -1 : 1));
-  const names = new Set(entries.map(({ name }) => name));
+  memory.onFolder(folder);
+  let names: Set<string> | undefined;
   for (const entry of entries) {
+    const { name } = entry;
+    if (entry.isDirectory()) continue;
     // An agent that compresses a log may leave both for a while; the plain one is the newer.
-    if (entry.isDirectory() || (entry.name.endsWith('.zst') && names.has(entry.name.slice(0, -4)))) continue;
-    const log = asLog(join(path, entry.name));
-    if (log) yield log;
+    if (name.endsWith('.zst')) names ??= new Set(entries.map((it) => it.name));
+    if (name.endsWith('.zst') && names?.has(name.slice(0, -4))) continue;
+    const log = asLog(inFolder(folder, name), name, memory);
+    if (log) found.push(log);
   }
   for (const entry of entries) {
-    if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name)) yield* findLogs(join(path, entry.name));
+    if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
+      walk(inFolder(folder, entry.name), memory, found);
   }
+}
+
+/** `join` would normalise the whole path again, which costs as much as the `stat`. */
+function inFolder(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
 function readFolder(path: string): Dirent[] {
@@ -44,23 +100,39 @@ function readFolder(path: string): Dirent[] {
   }
 }
 
-function asLog(path: string): FoundLog | null {
-  try {
-    const stats = statSync(path);
-    const mayBeLog = stats.isFile() && (hasLogName(path) || importerClaiming(path) || opensLikeJson(path));
-    return mayBeLog ? { path, bytes: stats.size, modifiedAt: stats.mtimeMs } : null;
-  } catch {
-    return null;
-  }
+function asLog(path: string, name: string, memory: WalkMemory): FoundLog | null {
+  // Closing a file of an open database would drop this process's locks on it.
+  if (name === STORE_FILE || SQLITE_SIDE_FILE.test(name)) return null;
+  const stats = statOf(path);
+  const verdict = stats?.isFile() && (hasLogName(name) || judged(path, stats, memory));
+  return stats && verdict ? toLog(path, stats, verdict) : null;
+}
+
+function judged(path: string, stats: Stats, memory: WalkMemory): Verdict {
+  if (!stats.isFile()) return false;
+  return memory.verdict(path, stats, () => importerClaiming(path)?.extractor ?? opensLikeJson(path));
+}
+
+function toLog(path: string, { size, mtimeMs }: Stats, verdict: Verdict): FoundLog {
+  return {
+    path,
+    bytes: size,
+    modifiedAt: mtimeMs,
+    extractor: typeof verdict === 'object' ? verdict : undefined,
+  };
 }
 
 function opensLikeJson(path: string): boolean {
   const start = Buffer.alloc(64);
-  const descriptor = openSync(path, 'r');
   try {
-    readSync(descriptor, start);
-  } finally {
-    closeSync(descriptor);
+    const descriptor = openSync(path, 'r');
+    try {
+      readSync(descriptor, start);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return false;
   }
   return /^\ufeff?\s*(\[\s*)?\{\s*"/.test(start.toString());
 }

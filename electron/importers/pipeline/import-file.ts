@@ -20,6 +20,7 @@ import { lineBatches, parseLines } from '../reading/json-lines';
 import { LogFile } from '../reading/log-file';
 import { importerClaiming, importerOf } from '../registry';
 import { detect, NotALog } from './detect';
+import { fileStamp } from './find-logs';
 import { Ingest, Overtaken, type Progress } from './ingest';
 import { hashOf, headHash, isWhole, matchSource } from './match-source';
 import { reconcile } from './reconcile';
@@ -72,7 +73,7 @@ class FileImporter {
 
   async run(): Promise<FileImport> {
     const stats = statSync(this.path);
-    this.stamp = `${stats.size}:${stats.mtimeMs}`;
+    this.stamp = fileStamp(stats.size, stats.mtimeMs);
     const known = sourceOfFile<Progress>(this.store, this.name);
     if (known?.stamp === this.stamp && isWhole(this.store, known)) return this.result(known, 0);
     const claimant = importerClaiming(this.path);

@@ -3,7 +3,7 @@ import type { TreeKindEvent } from '../../../shared/model/imported-tree';
 import type { BlockDraft, SessionWriter, SourceRecord } from '../../store/drafts';
 import { asNumber, asObject, asString } from '../../support/json';
 import { asTime } from '../fields';
-import type { Importer } from '../importer';
+import type { Extractor, Importer } from '../importer';
 import type { StoreContents } from './contents';
 import { storeRecords } from './records';
 
@@ -49,18 +49,30 @@ function addMessage(writer: SessionWriter, record: SourceRecord, state: State): 
   }
 }
 
-interface TreeStoreFormat extends Pick<Importer, 'format' | 'agent' | 'usualPaths'> {
-  claims(path: string): boolean;
+interface TreeStoreFormat
+  extends Pick<Importer, 'format' | 'agent' | 'usualPaths'>,
+    Omit<Extractor, 'changes'> {
   /** Takes no lock and writes nothing: the store's owner may be running. */
   readStore(path: string): StoreContents;
 }
 
 /** The importer of a folder that holds a log and its summary tree. Each message is one step. */
-export function treeStoreImporter({ claims, readStore, ...names }: TreeStoreFormat): Importer<State> {
+export function treeStoreImporter({
+  claims,
+  marks,
+  signs,
+  readStore,
+  ...names
+}: TreeStoreFormat): Importer<State> {
   const { format } = names;
   return {
     ...names,
-    extractor: { claims, changes: (path, cursor) => storeRecords(format, readStore(path), cursor) },
+    extractor: {
+      claims,
+      marks,
+      signs,
+      changes: (path, cursor) => storeRecords(format, readStore(path), cursor),
+    },
     detect: (records) => asObject(records[0]).type === `${format}-store`,
     initialState: () => ({ id: '', openCalls: [], inResponse: false }),
     read(record, context) {

@@ -26,6 +26,11 @@ export interface ForeignDatabase {
   close(): void;
 }
 
+/** In WAL mode, recent commits are in the second. */
+export function databaseFiles(path: string): string[] {
+  return [path, `${path}-wal`];
+}
+
 export function isSqliteFile(path: string): boolean {
   try {
     if (!statSync(path).isFile()) return false;

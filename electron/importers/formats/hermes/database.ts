@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { openForeignDatabase } from '../../../store/foreign/database';
+import { databaseFiles, openForeignDatabase } from '../../../store/foreign/database';
 import {
   type HermesSession,
   HermesTables,
@@ -13,7 +13,7 @@ import { contentId } from '../../fields';
 import type { Extractor } from '../../importer';
 import { type Change, changesAfter, changesOf, isActive, lastIdOf, timeOfChange } from './generations';
 import { guardsOf } from './guards';
-import { newLogLines, notesIn } from './home';
+import { filesBeside, newLogLines, notesIn } from './home';
 import { byPreference, ENDED_BY_COMPACTION, type Kin, kinOf, relationOf } from './lineage';
 import { type LogEntry, logEntries, pausedUntil } from './log-lines';
 
@@ -32,6 +32,7 @@ interface Seen {
 
 export const hermesDatabase: Extractor = {
   claims: isHermesDatabase,
+  signs: (path) => [...databaseFiles(path), ...filesBeside(dirname(path))],
   *changes(path, cursor) {
     const foreign = openForeignDatabase(path);
     try {

@@ -12,7 +12,8 @@ import { discoverFolders } from '../../discover';
 import { importPaths } from '../../import-paths';
 import { countsOf } from '../../testing/fixture';
 import { assistant, summary, user } from './testing/fixtures';
-import { FIRST_SCHEMA, hermesHome, LATER_COLUMNS } from './testing/home';
+import { hermesHome } from './testing/home';
+import { FIRST_SCHEMA, LATER_COLUMNS } from './testing/schema';
 
 const eventsOf = (reader: SessionReader) => reader.events(GUARD_EVENT_TYPES).map(({ type }) => type);
 const findingsOf = (reader: SessionReader) =>

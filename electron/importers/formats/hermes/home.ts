@@ -44,6 +44,13 @@ export function databasesFor(path: string): string[] | null {
   );
 }
 
+export function filesBeside(home: string): string[] {
+  return [
+    join(home, 'logs', 'agent.log'),
+    ...Object.values(NOTE_FILES).map((name) => join(home, 'memories', name)),
+  ];
+}
+
 /** The whole lines that are new. A log is known by its first line, so that rotation repeats none. */
 export function* newLogLines(home: string, cursor: JsonObject): Generator<string> {
   const folder = join(home, 'logs');

@@ -17,7 +17,8 @@ import {
   summaryText,
   user,
 } from './testing/fixtures';
-import { FIRST_SCHEMA, hermesHome } from './testing/home';
+import { hermesHome } from './testing/home';
+import { FIRST_SCHEMA } from './testing/schema';
 
 const talk = [
   user('a'),

@@ -1,4 +1,4 @@
-import { type ForeignDatabase, openForeignDatabase } from '../../../store/foreign/database';
+import { databaseFiles, type ForeignDatabase, openForeignDatabase } from '../../../store/foreign/database';
 import {
   isOpencodeDatabase,
   type MessageKey,
@@ -26,6 +26,7 @@ interface Progress {
 
 export const opencodeDatabase: Extractor = {
   claims: isOpencodeDatabase,
+  signs: databaseFiles,
   *changes(path, cursor) {
     const database = openForeignDatabase(path);
     try {

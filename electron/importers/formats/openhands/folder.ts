@@ -18,6 +18,8 @@ export const conversationFolder: Extractor = {
       .slice(0, FILES_TO_JUDGE_BY)
       .map(({ file }) => smallJson(file))
       .some((event) => isSdkEvent(event) || isLegacyEvent(event)),
+  marks: ['events'],
+  signs: (path) => [join(path, 'base_state.json'), eventFiles(path).at(-1)?.file ?? join(path, 'events')],
   *changes(path, cursor) {
     yield* stateChanges(asObject(smallJson(join(path, 'base_state.json'))), cursor);
     const files = eventFiles(path).filter(({ index }) => index > (asNumber(cursor.lastEvent) ?? -1));

@@ -14,7 +14,7 @@ import {
 type Warnings = StoreContents['warnings'];
 
 const DAY_FILE = /^\d{4}-\d\d-\d\d\.jsonl$/;
-const ACTIVE_MEMORY = 'active-memory.json';
+export const ACTIVE_MEMORY = 'active-memory.json';
 const MEMORY_FOLDER = /^memories\/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 function dayFiles(folder: string): string[] {
@@ -40,6 +40,17 @@ function liveFolder(path: string): string {
   const name = parseJson(decodeText(readFileSync(file)));
   if (name === '.' || (typeof name === 'string' && MEMORY_FOLDER.test(name))) return join(path, name);
   throw new MemscopeError('bad-input', `${file}, line 1: it must hold "." or "memories/<uuid>".`);
+}
+
+export function optChatSigns(path: string): string[] {
+  const pointer = join(path, ACTIVE_MEMORY);
+  try {
+    const folder = liveFolder(path);
+    const latest = ['main', 'tree'].flatMap((name) => dayFiles(join(folder, name)).slice(-2));
+    return [pointer, join(folder, 'view.json'), ...latest];
+  } catch {
+    return [pointer];
+  }
 }
 
 function* records(folder: string, warnings: Warnings): Generator<Place & { fields: JsonObject }> {

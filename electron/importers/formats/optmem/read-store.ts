@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
+import { MAX_TREE_LEVEL } from '../../../../shared/model/tree';
 import { LF } from '../../reading/batch';
 import { decodeText } from '../../reading/log-file';
 import { smallText } from '../../reading/small-file';
@@ -23,6 +24,11 @@ export function isOptMemStore(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+export function optMemSigns(path: string): string[] {
+  const tree = Array.from({ length: MAX_TREE_LEVEL }, (_, level) => join('TREE', String(2 ** (level + 1))));
+  return ['LOG.txt', 'config', ...tree].map((name) => join(path, name));
 }
 
 /** Records are cut by bytes before they are decoded. A short last one is still being written. */

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { MemscopeError } from '../../shared/model/errors';
+import { type LiveCompaction, lossNotice } from '../../shared/model/live';
+import { sessionLoss } from '../analysis/loss/session-loss';
+import type { JobDefinition } from '../host/context';
+import type { OwnedContext } from '../host/owned-context';
+import { Follower, type LiveUpdate } from '../importers/live/follower';
+import { SessionReader } from '../store/session-reader';
+import type { Store } from '../store/store';
+import { formatCount, printable, printWarnings } from './output';
+import { importInto } from './run';
+import { sessionsJson } from './session-json';
+import { sessionTable } from './session-report';
+
+/** Imports the paths, and then each change to them, until Ctrl-C. With `--json` every line is one object. */
+export async function importAndWatch(
+  command: Command,
+  context: OwnedContext,
+  given: string[],
+): Promise<void> {
+  const { store, jobs } = context;
+  const missing = given.find((path) => !existsSync(path));
+  if (missing) throw new MemscopeError('bad-input', `${resolve(missing)} does not exist.`);
+  const print = (json: object, report: string): void =>
+    void process.stdout.write(
+      `${command.optsWithGlobals().json ? JSON.stringify(json) : printable(report)}\n`,
+    );
+  const since = Date.now();
+  const wanted = { paths: given.map((path) => ({ path: resolve(path), since })), ignored: [] };
+
+  const imported = await importInto(context, given).catch((error: unknown) => {
+    // A log may be yet to come.
+    if (!(error instanceof MemscopeError && error.kind === 'bad-input')) throw error;
+    return { sessionIds: [], warnings: [], failures: [error] };
+  });
+  for (const { message } of imported.failures) console.error(printable(`warning: ${message}`));
+  const sessions = sessionsJson(store, imported.sessionIds);
+  print(
+    { sessions, warnings: imported.warnings },
+    sessions.length > 0 ? sessionTable(sessions) : 'No sessions yet.',
+  );
+  console.error('Watching for changes. Press Ctrl-C to stop.');
+
+  const steps = new Map(sessions.map(({ id, steps }) => [id, steps]));
+  const warned = new Set(imported.warnings.map((warning) => JSON.stringify(warning)));
+  const onUpdate = ({ sessionIds, compactions, warnings }: LiveUpdate): void => {
+    const fresh = warnings.filter(
+      (it) => !it.message.includes('still being written') && !warned.has(JSON.stringify(it)),
+    );
+    for (const warning of fresh) warned.add(JSON.stringify(warning));
+    printWarnings(fresh);
+    for (const id of sessionIds) {
+      const now = new SessionReader(store, id).session.steps;
+      const newSteps = now - (steps.get(id) ?? 0);
+      steps.set(id, now);
+      if (newSteps > 0)
+        print({ session: id, steps: now, newSteps }, `${id}: ${formatCount(now)} steps (+${newSteps})`);
+    }
+    for (const compaction of compactions) {
+      const { sessionId, step } = compaction;
+      const losses = lossesOf(store, compaction);
+      print(
+        { session: sessionId, compaction: { step, losses } },
+        `${sessionId}: compacted at step ${step}. ${losses}`,
+      );
+    }
+  };
+  const onProblem = (_: string, message: string): void => console.error(printable(`warning: ${message}`));
+  const watching: JobDefinition<null, void> = {
+    kind: 'follow',
+    run: (_, { signal }) => new Follower(store, { signal, wanted: () => wanted, onUpdate, onProblem }).run(),
+  };
+  const { error } = await jobs.settled(jobs.start(watching, null, { label: 'Watching', background: true }));
+  if (error) throw new MemscopeError(error.kind, error.message);
+}
+
+function lossesOf(store: Store, { sessionId, step }: LiveCompaction): string {
+  const loss = sessionLoss(new SessionReader(store, sessionId)).find((it) => it.step === step);
+  return lossNotice(loss?.facts ?? []);
+}
