@@ -3,6 +3,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { impersonalEnv } from '../electron/host/testing/sandbox';
 import { runNode, startServer } from './processes';
 import type { Bench, Suite } from './suite';
 
@@ -34,7 +35,13 @@ function duration(ms: number): string {
 }
 
 function createBench(name: string, folder: string): Bench {
-  const env = { ...process.env, HOME: folder, USERPROFILE: folder, MEMSCOPE_STORE: join(folder, 'store') };
+  const env = {
+    ...impersonalEnv(),
+    HOME: folder,
+    USERPROFILE: folder,
+    LOCALAPPDATA: folder,
+    MEMSCOPE_STORE: join(folder, 'store'),
+  };
   return {
     folder,
     quick: values.quick ?? false,

@@ -30,9 +30,9 @@ test("a session appears as its agent writes it, and its compaction's losses are 
   appendFileSync(log, jsonLines(records.slice(2)));
   const notices = page.getByRole('region', { name: 'Notifications' });
   await expect(notices).toContainText('Lost: “Never touch the billing tables.”');
-  await expectAccessible(page);
   await notices.getByRole('button', { name: 'Show' }).click();
   await expect(page.getByRole('tab', { name: /Compaction/ })).toHaveAttribute('aria-selected', 'true');
+  await expectAccessible(page);
 });
 
 test('Settings lists what is followed, and stops following it', async ({ launch, sandbox }) => {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 
 /** Variables that would lead a process to this machine's own logs, store or keys. */
 const PERSONAL =
-  /^(XDG_(DATA|CONFIG|STATE|CACHE)_HOME|MEMSCOPE_|CLAUDE|CODEX|PI_|HERMES|OPENCLAW|OPENCODE|GEMINI|ANTHROPIC|OPENAI)|_API_KEY$/;
+  /^(XDG_(DATA|CONFIG|STATE|CACHE)_HOME|MEMSCOPE_|CLAUDE|CODEX|PI_|HERMES|OPENCLAW|OPENCODE|OPENHANDS|ATMAN|OPTCHAT|MEMORY_DIR|GEMINI|ANTHROPIC|OPENAI)|_API_KEY$/;
 
 /** A temporary home folder and store for a process under test. */
 export interface Sandbox {
@@ -18,11 +18,15 @@ export interface Sandbox {
   remove(): void;
 }
 
+export function impersonalEnv(): Record<string, string> {
+  const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
+  return Object.fromEntries(inherited) as Record<string, string>;
+}
+
 export function createSandbox(): Sandbox {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'memscope-test-')));
   const [home, store, temp] = [join(folder, 'home'), join(folder, 'store'), join(folder, 'temp')];
   for (const made of [home, temp]) mkdirSync(made);
-  const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
   const folders = {
     HOME: home,
     USERPROFILE: home,
@@ -34,7 +38,7 @@ export function createSandbox(): Sandbox {
   return {
     home,
     store,
-    env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...folders, MEMSCOPE_STORE: store },
+    env: { ...impersonalEnv(), ...folders, MEMSCOPE_STORE: store },
     wrapper: [],
     write(path, content) {
       const file = join(home, path);
