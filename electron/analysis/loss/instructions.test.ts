@@ -16,6 +16,11 @@ describe('standing instructions', () => {
     '本番データベースには絶対に接続しないでください。',
     '마이그레이션 파일은 절대 수정하지 마세요.',
     'Tabs, not spaces.',
+    'Under no condition drop the audit table.',
+    'You are not to touch the lockfile.',
+    'Please refrain from using lodash.',
+    'Python 3.9 compatibility is required.',
+    'It is important that the API stays compatible.',
     'ログにパスワードを出力してはいけない。',
     'インデントはタブを使うこと。',
     '回答的时候请用简体中文。',
@@ -37,6 +42,12 @@ describe('standing instructions', () => {
     '    throw new Error("must never happen");',
   ])('passes over %j', (text) => {
     expect(standingInstructions(text)).toEqual([]);
+  });
+
+  it('ends a sentence after a name that ends in a digit', () => {
+    expect(standingInstructions('The region is eu-west-1. Never deploy on Fridays.')).toEqual([
+      'Never deploy on Fridays.',
+    ]);
   });
 
   it('takes the rule out of a longer message', () => {

@@ -13,11 +13,11 @@ export interface Statement {
 }
 
 const FIRM_RULE =
-  /\b(?:never(?! ?mind)|always|must|mustn'?t|from now on|going forward|in (?:the )?future|under no circumstances|at all times|every time|whenever|remember (?:to|that)|keep in mind|not allowed|forbidden|off.limits)\b|^(?:important|rule|constraint|requirement|remember|note)\b ?[:,]/i;
+  /\b(?:never(?! ?mind)|always|must|mustn'?t|from now on|going forward|in (?:the )?future|under no (?:circumstances?|conditions?)|on no account|at all times|every time|whenever|remember (?:to|that)|keep in mind|not allowed|forbidden|off.limits)\b|^(?:important|rule|constraint|requirement|remember|note)\b ?[:,]/i;
 const PROHIBITION =
-  /(?<!\b(?:i|we|they|you|it|that|which|these|those|why|still|really|just) )\b(?:do not|don'?t)\b(?! (?:know|think|see|understand|worry|get))|\b(?:should(?: not|n'?t)|avoid|stop \w{2,20}ing|no more|(?:i|we) (?:do not|don'?t) (?:want|use|need|like|allow))\b/i;
+  /(?<!\b(?:i|we|they|you|it|that|which|these|those|why|still|really|just) )\b(?:do not|don'?t)\b(?! (?:know|think|see|understand|worry|get))|\b(?:should(?: not|n'?t)|you(?: are|'re) not to|you may not|refrain from|stay (?:out of|away from)|hands off|avoid|stop \w{2,20}ing|no more|(?:i|we) (?:do not|don'?t) (?:want|use|need|like|allow))\b/i;
 const PREFERENCE =
-  /\b(?:make sure|ensure|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want(?! you to (?!keep|use|stay|follow|only))|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
+  /\b(?:make sure|ensure|(?:is|are) (?:required|mandatory)(?=[.!]?$)|it(?: is|'s) (?:important|essential|critical|crucial) (?:that|to)|be sure|prefer|only (?:use|want|ever|run|edit|touch|change)|(?:i|we)(?: would|'d)? (?:actually |basically |only |really )?(?:want(?! you to (?!keep|use|stay|follow|only))|expect|require)|we (?:use|keep)|(?:has|have|needs?) to (?:be|stay|remain)|should (?:be|stay|use|only|remain|have)|(?:can|could) we (?:make it so|keep))\b|^(?:(?:ok|okay|and|also|but|please|btw),? ){0,3}(?:use|keep|stick|follow|leave|only|ask|treat|respond|reply|answer|no \w{2,20}s\b)\b/i;
 const CORRECTION =
   /^(?:no|nope|wrong|actually|wait|stop)\b[,.!: ]|\b(?:instead|rather than|i (?:meant|asked)|that'?s (?:wrong|not)|not what i|revert|undo)\b/i;
 const THIS_NOT_THAT = /^[\w.+# -]{2,30}, not [\w.+# -]{2,30}[.!]?$/;
@@ -41,7 +41,7 @@ const ENGLISH =
   /\b(?:the|and|to|of|it|that|this|you|we|with|for|is|are|can|please|my|what|how|now|then|all|not|i|ok|be|on|at|from|up|let's|add|fix|run|read|write|create|make|update|check|commit|continue|implement|review|move|remove|show)\b/i;
 const NON_LATIN_OR_ACCENTED = /[\u00a1\u00bf-\u1fff\u3040-\ud7af]/;
 const QUESTION = /[?？؟]["')]?$|^(?:why|what|how(?! about)|where|which|who)\b/i;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=[。！？।])/;
+const SENTENCE_END = /(?<=[.!?])(?<!(?:\b(?:e\.g|i\.e|etc|vs)|(?:^|\s)\d)\.)\s+|(?<=[。！？।])/;
 const BULLET = /^(?:[-*•]|\d{1,3}[.)])\s+/;
 const PASTED_LINE =
   /^(?:\s{4}|\t|\s{2}\w{1,40}: |~\/\S{1,200} \(|Node\.js v\d|\s{0,3}(?:[>$#{}[\]<|+@➜│⎿]|at \S{1,200} \(|\/\/|\d{1,6}[:\t ]\s|\w{0,40}(?:Error|Exception|error|warning)\b:))|[{};]\s?$/;

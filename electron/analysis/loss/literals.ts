@@ -22,7 +22,7 @@ const ID =
 const CODE_NAME = /^(?=.{6,80}$)[A-Za-z_][\w.-]*$/;
 const COMPOUND = /[a-z][A-Z]|[A-Za-z\d]_[A-Za-z\d]|[a-z]-[a-z]+-?\d|\d-[a-z]/;
 const FIGURE =
-  /(?<![\w.,:/#-])(?:[$€£¥]\d[\d,.]{0,12}|\d[\d,.]{0,12} ?(?:%|(?:ms|s|sec|seconds|minutes|hours|days|[KMGT]i?B|px|tokens|rps|qps|retries|rows|requests|USD|EUR)\b|秒|分钟|毫秒)|v?\d{1,3}\.\d{1,3}\.\d{1,4}\b)|\b(?:port|limit|timeout|budget|version|max|maximum)(?: is| of| to|:)? \d[\d,.]{0,12}/gi;
+  /(?<![\w.,:/#-])(?:[$€£¥]\d[\d,.]{0,12}(?:(?<=\d)[kmb]\b)?|\d[\d,.]{0,12} ?(?:%|(?:ms|s|sec|seconds|minutes|hours|days|[KMGT]i?B|px|tokens|rps|qps|retries|rows|requests|USD|EUR)\b|秒|分钟|毫秒)|v?\d{1,3}\.\d{1,3}\.\d{1,4}\b)|\b(?:port|limit|timeout|budget|version|max|maximum)(?: is| of| to|:)? \d[\d,.]{0,12}(?:(?<=\d)[a-z]{1,3}\b)?/gi;
 /** One that opens a line is a line number. */
 const BARE_NUMBER = /(?<![\w.,:/#-]|(?:^|\n)[ \t]{0,8})\d{3,12}(?![\w/:-])/g;
 const OPEN_TASK = /^[ \t]{0,8}(?:[-*] \[ \]|(?:[-*] )?TODO:) (.{4,300})/gm;

@@ -12,6 +12,7 @@ const WORDS = /\w+/g;
 const PATH_BEFORE = /[\w.~/-]*$/;
 const COMMON_FILE =
   /^(?:index|main|mod|lib|init|__init__|types?|utils?|config|page|route|skill|readme)\.\w+$/;
+const THOUSANDS = /(?<=^\d+)(?=(?:\d{3})+$)/g;
 const MAX_OCCURRENCES_TRIED = 200;
 const MAX_PASSAGE_CHARS = 400;
 /** The share of a sentence's content words that one passage must have. */
@@ -109,11 +110,15 @@ export class TextMatcher {
   private findFigure({ key, text }: Fact): string | null {
     const value = key.slice(FIGURE_KEY.length);
     const context = [...termsOf(text.replace(value, ' '))];
-    for (const at of this.occurrences(value)) {
-      const passage = passageAround(this.text, at, value.length);
-      if (value.length > 3 || context.length === 0) return passage;
-      const near = termsOf(passage);
-      if (context.some((term) => near.has(term))) return passage;
+    const unit = foldCase(text.slice(text.lastIndexOf(value) + value.length).trim());
+    const numbers = [value, value.replaceAll(',', ''), value.replace(THOUSANDS, ',')];
+    for (const spelling of new Set(numbers.flatMap((number) => [number + unit, `v${number}`, number]))) {
+      for (const at of this.occurrences(spelling)) {
+        const passage = passageAround(this.text, at, spelling.length);
+        if (spelling.length > 3 || context.length === 0) return passage;
+        const near = termsOf(passage);
+        if (context.some((term) => near.has(term))) return passage;
+      }
     }
     return null;
   }

@@ -2,7 +2,7 @@ import { cues, FOREIGN_BANS } from './cues';
 import { sharedTerms, termsOf } from './terms';
 
 const BAN = cues(
-  `never|do not|don['’]?t|must not|mustn['’]?t|should not|shouldn['’]?t|${FOREIGN_BANS.spaced}`,
+  `never|under no|not to|refrain from|do not|don['’]?t|must not|mustn['’]?t|should not|shouldn['’]?t|${FOREIGN_BANS.spaced}`,
   FOREIGN_BANS.unspaced,
 );
 /** Generous, because a summary has many ways to say "do not". */

@@ -151,6 +151,19 @@ describe('fates', () => {
     expect(fact.need?.step).toBe(step);
   });
 
+  it.each([
+    ['Latency is 300ms.', 'We measured 300ms.', 'summarized'],
+    ['Latency is 300 ms.', 'Latency: 300ms.', 'summarized'],
+    ['Latency is 300ms.', 'Latency: 3000ms.', 'lost'],
+    ['We have a budget of 12k.', 'The budget is 12k.', 'summarized'],
+    ['It holds 25000 rows.', 'The table has 25,000 rows.', 'summarized'],
+    ['It holds 25,000 rows.', 'The table has 25000 rows.', 'summarized'],
+    ['We are on v2.14.1.', 'Running v2.14.1.', 'summarized'],
+  ])('the figure in %s against "%s" is %s', (said, summary, fate) => {
+    const facts = factsOf((story) => [story.reply(said), story.compact(summary)]);
+    expect(facts.filter(({ kind }) => kind === 'figure')).toMatchObject([{ fate }]);
+  });
+
   it('matches a path by its distinctive tail', () => {
     const facts = factsOf((story) => {
       for (const path of ['api/index.ts', 'web/index.ts', 'web/hooks.go', 'web/cart.ts', 'lib/数据.py'])
