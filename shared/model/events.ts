@@ -19,8 +19,11 @@ export type SessionEvent<Data extends EventData = EventData> = Data & {
 export interface ChainBridged {
   type: 'chain-bridged';
   missingParent: string;
-  /** A log that begins mid-conversation, or a compaction's back link, dangles without any damage. */
-  at: 'start' | 'compaction' | 'message';
+  /**
+   * A log that begins mid-conversation, or a compaction's back link, dangles without any damage.
+   * `kept-tail`: the compaction at the next step names a first kept message that the file lacks.
+   */
+  at: 'start' | 'compaction' | 'message' | 'kept-tail';
 }
 
 /** The log says how the session ended. The last such event holds: a session can be opened again. */

@@ -87,6 +87,11 @@ describe('each rule fires', () => {
     ['error uncovered-messages 12', summarized(null)],
     ['warning uncovered-messages 12', summarized(null, { summaryless: true })],
     ['warning broken-chain 0', bridged('message')],
+    ['info broken-chain 0', bridged('compaction')],
+    [
+      'error uncovered-messages 13',
+      (story) => [work(story), bridged('kept-tail')(story), story.compact(SUMMARY)],
+    ],
     [
       'warning duplicate-in-window 2',
       (story) => [1, 2].map(() => story.tool('Read', { path: 'a' }, 'x', { callId: 'toolu_0123456' })),

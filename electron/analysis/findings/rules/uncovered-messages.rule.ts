@@ -1,7 +1,9 @@
 import type { Compaction } from '../../../../shared/model/compaction';
+import type { ChainBridged } from '../../../../shared/model/events';
+import { oneLine } from '../../../support/text';
 import { Holdings } from '../../loss/holdings';
 import { tokensOf } from '../measures';
-import { type Rule, type RuleInput, tokens } from '../rule';
+import { type Observation, type Rule, type RuleInput, tokens } from '../rule';
 
 const CONVERSATION = new Set(['prompt', 'reply', 'tool-call', 'tool-result', 'summary']);
 /** These agents can compact on the provider's side, and then log no summary although there is one. */
@@ -13,6 +15,23 @@ function lacksSummary({ reader, steps }: RuleInput, { step, summaryState }: Comp
   return step < steps.length - 1 && !SUMMARY_MAY_BE_REMOTE.has(reader.session.format);
 }
 
+/** A summary covers only what lies before the kept messages. */
+function* lostTails({ reader }: RuleInput): Generator<Observation> {
+  const gaps = reader.events<ChainBridged>(['chain-bridged']);
+  // In an excerpt, the first kept message may just lie before the first line.
+  if (gaps.some(({ at }) => at === 'start')) return;
+  for (const { at, step, missingParent } of gaps) {
+    if (at !== 'kept-tail' || step < 0) continue;
+    yield {
+      severity: 'error',
+      step: step + 1,
+      message:
+        'The compaction keeps from a message that is not in the log, so the recent messages are neither kept nor covered by the summary.',
+      evidence: [{ text: `Missing message: ${oneLine(missingParent, 100)}` }],
+    };
+  }
+}
+
 export default {
   name: 'uncovered-messages',
   title: 'Messages dropped without a summary',
@@ -20,6 +39,7 @@ export default {
     'These messages left the window, and no summary in the log covers them. Truncation does this by design; otherwise the summary was never written.',
   *check(input) {
     const { reader, steps } = input;
+    yield* lostTails(input);
     for (const compaction of input.compactions) {
       if (!lacksSummary(input, compaction)) continue;
       const windows = reader.compactionWindows(compaction.step);

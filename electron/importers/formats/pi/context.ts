@@ -1,5 +1,5 @@
 import { toEntries, type WindowEntry, type WindowItem, windowItems } from '../../../../shared/model/window';
-import type { SessionWriter, SourceRecord } from '../../../store/drafts';
+import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
 import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
 import { contentParts } from '../../anthropic-content';
 import { asCount, asTime } from '../../fields';
@@ -40,7 +40,10 @@ export function addCompaction(writer: SessionWriter, record: SourceRecord, paren
   const place = recallPlace(writer, firstKeptId(entry) ?? '');
   const cut = place ? place.step + (place.isStep ? 0 : 1) : step;
   const tail = asArray(entry.retainedTail).flatMap((message) => piMessage(asObject(message))?.blocks ?? []);
-  const opening = [...systemBlocks(asObject(entry.systemMessage)), ...textBlocks('summary', entry.summary)];
+  // An empty summary is not a missing one: we know that it holds nothing.
+  const summary: BlockDraft[] =
+    entry.summary === '' ? [{ kind: 'summary', pieces: [''] }] : textBlocks('summary', entry.summary);
+  const opening = [...systemBlocks(asObject(entry.systemMessage)), ...summary];
   const placed = opening.map(asNew);
   const copied = tail.length > 0 && !place ? matchWindow(writer, tail).placed : [];
   const { blocks, window } = placeInCompaction(writer, [...placed, ...copied]);

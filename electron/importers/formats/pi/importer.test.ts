@@ -83,6 +83,22 @@ describe('what pi sends', () => {
     expect(windowLines(reader)).toEqual(['summary: S', 'prompt: b']);
   });
 
+  test('nothing but the summary where the first kept entry is missing, with a note of it', async () => {
+    const { reader } = await importRecords(chain(user('a'), compaction('S', { firstKeptEntryId: 'lost' })));
+    expect(windowLines(reader)).toEqual(['summary: S']);
+    expect(reader.events(['chain-bridged'])).toMatchObject([
+      { step: 0, missingParent: 'lost', at: 'kept-tail' },
+    ]);
+  });
+
+  test('an empty summary as one that can be read', async () => {
+    const { reader } = await importRecords(
+      chain(user('a'), user('b'), compaction('', { firstKeptEntryId: 'e1' })),
+    );
+    expect(reader.compactions()).toMatchObject([{ summaryState: 'readable' }]);
+    expect(reader.summaryText(2)).toBe('');
+  });
+
   test('edited entries as they were edited', async () => {
     const edit = (targetId: string, replacement: object | null) => ({
       type: 'context_edit',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ChainBridged } from '../../../../shared/model/events';
 import type { SessionWriter, SourceRecord } from '../../../store/drafts';
-import { asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
 import { asTime, contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
 import { addCounted } from '../../messages';
@@ -69,13 +69,14 @@ function followParent(writer: SessionWriter, entry: JsonObject, state: PiState):
   if (typeof parentId !== 'string' || parentId === state.lastId) return;
   const place = recallPlace(writer, parentId);
   if (place) state.tip = place.step;
-  else {
-    const at = writer.steps === 0 ? 'start' : 'message';
-    writer.addEvent<ChainBridged>(
-      { type: 'chain-bridged', missingParent: parentId, at },
-      { time: asTime(entry.timestamp) },
-    );
-  }
+  else noteMissing(writer, entry, parentId, writer.steps === 0 ? 'start' : 'message');
+}
+
+function noteMissing(writer: SessionWriter, entry: JsonObject, id: string, at: ChainBridged['at']): void {
+  writer.addEvent<ChainBridged>(
+    { type: 'chain-bridged', missingParent: id, at },
+    { time: asTime(entry.timestamp) },
+  );
 }
 
 function enterBranch(writer: SessionWriter, state: PiState): void {
@@ -102,6 +103,7 @@ function readEntry(
       const firstKept = firstKeptId(entry);
       if (firstKept && firstKept !== entry.id && !recallPlace(writer, firstKept)) {
         context.warn(`The compaction keeps from entry ${firstKept}, which is not in the file.`);
+        if (asArray(entry.retainedTail).length === 0) noteMissing(writer, entry, firstKept, 'kept-tail');
       }
       enterBranch(writer, context.state);
       return addCompaction(writer, record, context.state.tip);
