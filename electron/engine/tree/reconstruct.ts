@@ -1,8 +1,8 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import type { TreeNodesEvent, TreeViewEvent } from '../../../shared/model/imported-tree';
+import type { TreeViewEvent } from '../../../shared/model/imported-tree';
 import { endOf, type NodeAddress, type TreeMessage, treeSettingsSchema } from '../../../shared/model/tree';
 import type { SessionReader } from '../../store/session-reader';
-import { nodePosition } from '../../store/tree/rows';
+import { recordedNodes } from '../../store/tree/recorded-nodes';
 import { TreeStore } from '../../store/tree/tree-store';
 import { deleteSessionTree, ensureSessionTree, markReconstructed } from '../../store/tree/trees';
 import { systemClock } from '../../support/clock';
@@ -24,15 +24,6 @@ export function savedView(reader: SessionReader): NodeAddress[] | null {
   for (let index = last ? endOf(last) : 0; index < reader.session.steps; index++)
     lines.push({ level: 0, index });
   return lines;
-}
-
-function recordedNodes(reader: SessionReader): Map<number, string> {
-  const pages = new Map(
-    reader.events<TreeNodesEvent>(['tree-nodes']).map(({ page, nodes }) => [page, nodes]),
-  );
-  return new Map(
-    [...pages.values()].flat().map(([level, index, text]) => [nodePosition({ level, index }), text]),
-  );
 }
 
 /**
@@ -59,7 +50,7 @@ export async function reconstructTree(
     store.write(() => {
       for (const message of waiting.splice(0)) {
         tree.append(message);
-        tree.adopt((node) => nodes.get(nodePosition(node)));
+        tree.adopt(nodes);
       }
     });
   for (const message of sessionMessages(reader)) {

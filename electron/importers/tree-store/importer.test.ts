@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { nameOf } from '../../../shared/model/tree';
+import { tracePhrase } from '../../analysis/trace/trace';
 import { sessionMessages } from '../../engine/tree/tree-messages';
 import { callLocal, createLocalContext, resultOf } from '../../host/local';
 import { importPath, jsonLines, tempFile, tempFolder } from '../../testing/stores';
@@ -55,6 +56,13 @@ describe('OptChat', () => {
     'tree/2026-01-05.jsonl': jsonLines(nodes),
     'view.json': '[[1,0]]',
   };
+
+  test('a trace names the level at which a phrase vanished, before the tree is laid out', async () => {
+    const { reader } = await importPath(folderWith(files));
+    expect(tracePhrase(reader, 'use port').tree).toEqual([
+      { message: 0, step: 0, lastHeldBy: '0+1', vanishedAt: { level: 1, node: '0+2' } },
+    ]);
+  });
 
   test('keeps its kinds, its summaries and its saved view, and says how the reconstruction differs', async () => {
     const imported = await importPath(folderWith(files));
