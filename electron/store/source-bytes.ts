@@ -51,6 +51,15 @@ export function appendSourceBytes(
 }
 
 export function readSourceBytes(store: Store, source: number, offset: number, length: number): Buffer {
+  return readParts(store, source, { offset, length }, blobBytes);
+}
+
+/** Leaves the cache alone, which would else fill with every line that a followed log gains. */
+export function sourceHolds(store: Store, source: number, offset: number, bytes: Buffer): boolean {
+  return bytes.equals(readParts(store, source, { offset, length: bytes.length }, loadBlob));
+}
+
+function readParts(store: Store, source: number, { offset, length }: Span, read: typeof loadBlob): Buffer {
   const parts = store
     .statement<{ start: number; blob: number }>(
       `SELECT start, blob FROM source_parts WHERE source = @source AND start < @end AND start >=
@@ -58,7 +67,7 @@ export function readSourceBytes(store: Store, source: number, offset: number, le
     )
     .all({ source, offset, end: offset + length });
   const slices = parts.map(({ start, blob }) =>
-    blobBytes(store, blob).subarray(Math.max(0, offset - start), offset + length - start),
+    read(store, blob).subarray(Math.max(0, offset - start), offset + length - start),
   );
   return slices.length === 1 ? (slices[0] as Buffer) : Buffer.concat(slices);
 }
@@ -161,7 +170,11 @@ function blobBytes(store: Store, key: number): Buffer {
   const cache = recentBlobs(store);
   const cached = cache.get(key);
   if (cached) return cached;
-  const bytes = store.statement<Buffer>('SELECT bytes FROM blobs WHERE key = ?').pluck().get(key) as Buffer;
+  const bytes = loadBlob(store, key);
   cache.set(key, bytes, bytes.length);
   return bytes;
+}
+
+function loadBlob(store: Store, key: number): Buffer {
+  return store.statement<Buffer>('SELECT bytes FROM blobs WHERE key = ?').pluck().get(key) as Buffer;
 }

@@ -64,18 +64,16 @@ export interface StoredFile {
 /** The files whose paths begin with one of these, and that have been read to their end. One query for them all. */
 export function storedFiles(store: Store, ...prefixes: string[]): Map<string, StoredFile> {
   const select = store.statement<[string, string | null, string | null, number]>(
-    `SELECT f.path, f.stamp, (
-       SELECT iif(count(*) = 1, s.id, NULL) FROM sessions s WHERE s.source = f.source
-     ) AS id, EXISTS (
-       SELECT 1 FROM sessions s WHERE s.source = f.source AND s.parent_id IS NOT NULL
-     ) + 2 * (o.progress ->> '$.sessions' != 1 OR EXISTS (SELECT 1 FROM warnings WHERE source = f.source))
-     FROM source_files f JOIN sources o ON o.key = f.source
+    `SELECT f.path, f.stamp,
+       iif(o.progress ->> '$.sessions' = 1 AND o.key NOT IN (SELECT source FROM warnings), s.id, NULL),
+       s.parent_id IS NOT NULL
+     FROM source_files f JOIN sources o ON o.key = f.source JOIN sessions s ON s.source = f.source
      WHERE f.path >= @prefix AND f.path < @prefix || x'f8' AND o.complete`,
   );
   const files = new Map<string, StoredFile>();
   for (const prefix of new Set(prefixes)) {
-    for (const [path, stamp, id, flags] of select.raw().all({ prefix }))
-      files.set(path, { stamp, onlySession: flags < 2 ? id : null, isChild: flags === 1 });
+    for (const [path, stamp, onlySession, isChild] of select.raw().all({ prefix }))
+      files.set(path, { stamp, onlySession, isChild: isChild === 1 });
   }
   return files;
 }

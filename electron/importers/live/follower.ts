@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Failure } from '../../../shared/model/errors';
 import type { LiveCompaction } from '../../../shared/model/live';
 import type { ImportWarning } from '../../../shared/model/session';
 import { toFailure } from '../../store/failures';
@@ -41,6 +42,7 @@ export class Follower {
   private readonly scanAt = new Map<Root, number>();
   /** By log and session: the last compaction that has been told of, or was there before. */
   private readonly told = new Map<string, Map<string, number>>();
+  private readonly failedAt = new Map<string, number>();
   private wanted: ReturnType<FollowerOptions['wanted']> | null = null;
   private ignored = new Set<string>();
 
@@ -135,13 +137,20 @@ export class Follower {
       if (path === root.followed.path) root.companions = companions;
       options.onUpdate({ path, sessionIds, newBytes, warnings, compactions: this.newCompactions(path) });
     } catch (error) {
-      const { kind, message } = toFailure(error);
-      const bytes = statOf(path)?.size;
-      // A log that is gone or empty may be being replaced, and has lost nothing.
-      if (signal.aborted || !bytes) return;
-      if (kind !== 'bad-input' && kind !== 'internal') root.retry(path);
-      if (isKnown || (kind !== 'bad-input' && kind !== 'internal')) options.onProblem(path, message);
+      if (!signal.aborted) this.failed(root, path, isKnown, toFailure(error));
     }
+  }
+
+  private failed(root: Root, path: string, isKnown: boolean, { kind, message }: Failure): void {
+    const stats = statOf(path);
+    const isFaultOfLog = kind === 'bad-input' || kind === 'internal';
+    // A log that is gone or empty may be being replaced, and has lost nothing.
+    if (!stats?.size || (isFaultOfLog && !isKnown)) return;
+    // A document may be half rewritten, so its fault counts only when a second try meets it unchanged.
+    const isFirstTry = isFaultOfLog && this.failedAt.get(path) !== stats.mtimeMs;
+    this.failedAt.set(path, stats.mtimeMs);
+    if (isFirstTry || !isFaultOfLog) root.retry(path);
+    if (!isFirstTry) this.options.onProblem(path, message);
   }
 
   private markAllTold(path: string): void {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { sessionsOfSource } from '../../store/sessions';
-import { readSourceBytes } from '../../store/source-bytes';
+import { sourceHolds } from '../../store/source-bytes';
 import type { Source } from '../../store/sources';
 import type { Store } from '../../store/store';
 import { LF } from '../reading/batch';
@@ -42,8 +42,7 @@ export async function matchSource(
   if (isLines && readFromHere && (log.plainBytes ?? 0) > source.size) {
     const length = Math.min(SPOT_CHECK_BYTES, source.size);
     for (const from of [0, source.size - length]) {
-      if (!(await log.read(from, length)).equals(readSourceBytes(store, source.key, from, length)))
-        return 'differs';
+      if (!sourceHolds(store, source.key, from, await log.read(from, length))) return 'differs';
     }
     return 'continues';
   }
@@ -51,8 +50,7 @@ export async function matchSource(
   try {
     for await (const chunk of log.chunks(0)) {
       const length = Math.min(chunk.length, source.size - compared);
-      if (!chunk.subarray(0, length).equals(readSourceBytes(store, source.key, compared, length)))
-        return 'differs';
+      if (!sourceHolds(store, source.key, compared, chunk.subarray(0, length))) return 'differs';
       compared += length;
       if (length < chunk.length) return isLines ? 'continues' : 'differs';
     }
