@@ -43,7 +43,12 @@ async function checkServing(log, sessionId) {
   const child = spawn(memscope, ['serve', '--port=0', '--json', log], {
     ...options,
     // No variable may lead the server to this machine's own agent folders.
-    env: { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder, MEMSCOPE_STORE: options.env.MEMSCOPE_STORE },
+    env: {
+      PATH: process.env.PATH,
+      HOME: folder,
+      USERPROFILE: folder,
+      MEMSCOPE_STORE: options.env.MEMSCOPE_STORE,
+    },
     stdio: ['ignore', 'pipe', 2],
     timeout: 60_000,
   });
