@@ -3,10 +3,12 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { InputOf } from '../../shared/api/contract';
 import { joinGroups, MAX_FIND_MATCHES, type SearchCursor, type SessionHits } from '../../shared/model/search';
 import { Story } from '../analysis/loss/testing/story';
+import { findInSession } from '../analysis/search/find';
 import { indexSession } from '../analysis/search/indexer';
 import { Query } from '../analysis/search/query';
 import { searchSessions } from '../analysis/search/search';
 import { candidateSteps, indexState } from '../store/search-index';
+import { SessionReader } from '../store/session-reader';
 import { writeSession } from '../store/session-recorder';
 import { createSession, deleteSession, findSession, type NewSession } from '../store/sessions';
 import { hasSamples, importSample, tempStore } from '../testing/stores';
@@ -257,28 +259,29 @@ describe('the search index', () => {
 
 describe('find in a session', () => {
   it('gives each occurrence, at its offset in the block', async () => {
-    const { context, write, index } = setUp();
+    const { store, write, index } = setUp();
     write('a', (story) => [story.user('Cat, cat'), story.run('"a"\n\u0001cat', 'dog')]);
     write('b', (story) => story.user('cat'));
     await index();
-    expect(await callLocal(context, 'search.inSession', { id: 'a', text: 'cat', fromStep: 1 })).toEqual({
+    expect(
+      findInSession(new SessionReader(store, 'a'), { text: 'cat', fromStep: 0, after: null }, 60_000),
+    ).toEqual({
       matches: [
         { step: 0, block: 0, offset: 0 },
         { step: 0, block: 0, offset: 5 },
         { step: 1, block: 0, offset: JSON.stringify({ command: '"a"\n\u0001cat' }).indexOf('cat') },
       ],
-      more: false,
+      next: null,
     });
   });
 
-  it('keeps those at the cursor when there are too many', async () => {
-    const { context, write } = setUp();
-    write('a', (story) => [story.user('x'.repeat(2 * MAX_FIND_MATCHES)), story.user('x')]);
-    const { matches, more } = await callLocal(context, 'search.inSession', {
-      id: 'a',
-      text: 'x',
-      fromStep: 1,
-    });
-    expect([matches.length, matches.at(-1)?.step, more]).toEqual([MAX_FIND_MATCHES, 1, true]);
+  it('starts at the cursor, and stops when its time is up or there are too many', () => {
+    const { store, write } = setUp();
+    write('a', (story) => ['x'.repeat(2 * MAX_FIND_MATCHES), 'x', 'x', 'x'].map((text) => story.user(text)));
+    const page = (after: number | null, pageMs: number) =>
+      findInSession(new SessionReader(store, 'a'), { text: 'x', fromStep: 2, after }, pageMs);
+    expect([null, 3, 0, 1].map((after) => page(after, 0).next)).toEqual([3, 0, 1, null]);
+    const { matches, next } = page(null, 60_000);
+    expect([matches.length, matches[0]?.step, next]).toEqual([MAX_FIND_MATCHES, 2, 1]);
   });
 });

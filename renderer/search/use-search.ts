@@ -36,10 +36,11 @@ export function useSearch(input: SearchInput, overview: SearchOverview): SearchR
   const perSession = input.session === undefined ? HITS_PER_SESSION : undefined;
   const query = useInfiniteQuery({
     queryKey: ['search.all', input],
-    queryFn: async ({ pageParam: after }) => ({
-      ...(await call('search.all', { ...input, limit: PAGE_HITS, perSession, after })),
-      text: input.text,
-    }),
+    queryFn: async ({ pageParam: after, signal }) => {
+      signal.throwIfAborted();
+      const page = await call('search.all', { ...input, limit: PAGE_HITS, perSession, after });
+      return { ...page, text: input.text };
+    },
     initialPageParam: null as SearchCursor | null,
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,

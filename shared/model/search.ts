@@ -62,6 +62,12 @@ export interface FindMatch {
   offset: number;
 }
 
+export interface FindPage {
+  matches: FindMatch[];
+  /** The step to go on at, when the time is up or there are too many; null at the end. */
+  next: number | null;
+}
+
 export interface IndexState {
   steps: number;
   /** Searched all the same, but by reading each. */

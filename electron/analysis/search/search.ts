@@ -17,7 +17,7 @@ import { Query } from './query';
 import { searchedText } from './searched-text';
 
 /** A page ends after reading for this long, so that a slow search shows what it has and holds up no other. */
-const PAGE_MS = 300;
+export const PAGE_MS = 300;
 /** How far before its result a tool call is looked for. */
 const CALL_LOOKBACK_STEPS = 64;
 

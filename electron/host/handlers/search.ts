@@ -23,5 +23,5 @@ export const searchHandlers: HandlersFor<typeof searchCalls> = {
       };
     }),
   'search.all': (request, { store }) => store.read(() => searchSessions(store, request)),
-  'search.inSession': reading((reader, { text, fromStep }) => findInSession(reader, text, fromStep)),
+  'search.inSession': reading((reader, request) => findInSession(reader, request)),
 };

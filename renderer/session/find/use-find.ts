@@ -1,17 +1,17 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { FindMatch } from '../../../shared/model/search';
 import { presenceIn } from '../../../shared/model/window';
-import { useCall } from '../../app/calls';
 import { setStep, useParam } from '../../app/router';
 import { useSettled } from '../../ui';
 import { selectStep, type TranscriptTabProps } from '../selection';
 import { openBlock } from '../transcript/folds';
 import { FIND_PARAM, useFindState } from './state';
+import { useMatches } from './use-matches';
 
 export interface Find {
   /** What is being found: empty for nothing. */
   text: string;
-  /** Null until they are known. */
+  /** Null until the first is known. */
   matches: FindMatch[] | null;
   more: boolean;
   /** Of the current match, or -1 while the selected step has none. */
@@ -33,18 +33,13 @@ export function useFind({ session, window, selected }: TranscriptTabProps, isWin
   const text = typed === '' ? '' : settled;
   const [start, setStart] = useState({ text, fromStep: selected, isTyped: false });
   if (start.text !== text) setStart({ text, fromStep: selected, isTyped: true });
-  const input = start.text === '' ? null : { id: session.id, text: start.text, fromStep: start.fromStep };
-  // Asked again when this session changes, and not whenever the store does.
-  const { data, error, refetch } = useCall('search.inSession', input, { live: false, keepPrevious: false });
-  const askAgain = useEffectEvent(() => void (input && refetch({ cancelRefetch: false })));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: see above
-  useEffect(() => askAgain(), [session.revision, start]);
+  const { found, isFinding, more, error } = useMatches(session, start.text, start.fromStep);
 
   const entries = isWindow ? window.data?.entries : undefined;
-  const matches = useMemo(
-    () => data?.matches.filter(({ step }) => !entries || presenceIn(entries, step) === 'present') ?? null,
-    [data, entries],
-  );
+  const matches = useMemo(() => {
+    const shown = found.filter(({ step }) => !entries || presenceIn(entries, step) === 'present');
+    return shown.length === 0 && isFinding ? null : shown;
+  }, [found, entries, isFinding]);
   const all = matches ?? [];
   const picked = useFindState((state) => state.current);
   const index = picked?.step === selected ? all.findIndex((match) => isSame(match, picked)) : -1;
@@ -74,5 +69,5 @@ export function useFind({ session, window, selected }: TranscriptTabProps, isWin
     return () => useFindState.setState({ current: null });
   }, [answered]);
 
-  return { text, matches, more: data?.more ?? false, index, moves, error, move };
+  return { text, matches, more, index, moves, error, move };
 }

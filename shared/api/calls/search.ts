@@ -1,11 +1,5 @@
 import { z } from 'zod';
-import {
-  type FindMatch,
-  type IndexState,
-  MAX_QUERY_LENGTH,
-  ROLES,
-  type SearchPage,
-} from '../../model/search';
+import { type FindPage, type IndexState, MAX_QUERY_LENGTH, ROLES, type SearchPage } from '../../model/search';
 import { declareCall, filePath, sessionId, stepNumber } from '../define';
 
 const text = z
@@ -46,15 +40,13 @@ export const searchCalls = {
       .nullable()
       .default(null),
   }).returns<SearchPage>(),
-  /** Every occurrence of a phrase, in order. Of too many, those that follow `fromStep` are kept. */
+  /** Every occurrence of a phrase from `fromStep` to the end, and then those before it. */
   'search.inSession': declareCall('analysis', {
     id: sessionId,
     text,
     fromStep: stepNumber.default(0),
-  }).returns<{
-    matches: FindMatch[];
-    more: boolean;
-  }>(),
+    after: stepNumber.nullable().default(null),
+  }).returns<FindPage>(),
 };
 
 export type SearchPushes = Record<never, never>;
