@@ -144,6 +144,7 @@ describe('fates', () => {
 
   it.each([
     ['Use pnpm, not npm.', 'I told you, use pnpm!', 2],
+    ['Refrain from using lodash.', 'no lodash please, I said that already', 2],
     ['请不要删除数据库里的用户表。', '再说一遍：用户表不能删。', 2],
     ['Always run the linter.', 'I told you to run the tests.', undefined],
   ])('after %s, "%s" is a repeat at step %s', (said, reminder, step) => {

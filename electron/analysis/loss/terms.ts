@@ -1,7 +1,7 @@
 import { foldCase } from '../../../shared/model/text-match';
 
 const STOP_WORDS = new Set(
-  `a about actually after again all alright also always am an and any anything are as at be because been
+  `a about actually after again all already alright also always am an and any anything are as at be because been
   before being btw but by can cannot could did do does doing don done dont else etc even ever every for from
   get go going good got had has have he here how i if in instead into is isn it its just know let lets like
   ll make may maybe me more much must my need needs never no not now of ok okay on once one only or other our
