@@ -63,8 +63,8 @@ async function compareQueries(bench: Bench, folders: [large: string, small: stri
 async function measureFrames(bench: Bench, page: Page, server: Server, otherLog: string): Promise<void> {
   const [session] = await server.call<Session[]>('library.sessions', {});
   await page.goto(`${server.url}#/session/${session?.id}`);
-  // The button shows its count once the session has been analysed.
-  await page.getByRole('button', { name: /^Findings \d/ }).waitFor({ timeout: 900_000 });
+  // The tab shows its count once the session has been analysed.
+  await page.getByRole('tab', { name: /^Compaction \d/ }).waitFor({ timeout: 900_000 });
   const idle = await frameTimes(page, 2000);
   const report = async (meanwhile: string): Promise<void> => {
     for (const [gesture, frames] of Object.entries(await sessionGestures(page, GESTURE_MS))) {

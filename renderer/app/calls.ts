@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  type Query,
   QueryCache,
   QueryClient,
   type UseMutationResult,
@@ -12,6 +13,7 @@ import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared
 import { type ErrorKind, MemscopeError, unwrap } from '../../shared/model/errors';
 import { bridge } from '../bridge';
 import { toastError } from '../ui/toast';
+import { SessionStamps, sessionOfQuery } from './session-stamps';
 
 const REFETCH_INTERVAL_MS = 300;
 const HOST_FAULTS: ErrorKind[] = ['store-damaged', 'store-read-only', 'disk-full', 'worker-crashed'];
@@ -50,15 +52,32 @@ export function usePush<Name extends PushName>(name: Name, listener: (payload: P
   useEffect(() => onPush(name, (payload) => handle(payload)), [name]);
 }
 
-let refreshes = 0;
+/** The running calls that a refresh came too late for. */
+const outdated = new Set<string>();
+
+function invalidate(matches: (query: Query) => boolean): void {
+  const predicate = (query: Query): boolean => {
+    if (!matches(query)) return false;
+    if (query.state.fetchStatus === 'fetching') outdated.add(JSON.stringify(query.queryKey));
+    return true;
+  };
+  void queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
+}
+
+const isLive = (query: Query): boolean => query.meta?.live !== false;
 
 /** Asks again for what is on screen: one call's answers, or all that follow the store. */
 export function refresh(name?: CallName): void {
-  refreshes++;
-  void queryClient.invalidateQueries(
-    name ? { queryKey: [name] } : { predicate: (query) => query.meta?.live !== false },
-    { cancelRefetch: false },
-  );
+  invalidate(name ? ({ queryKey }) => queryKey[0] === name : isLive);
+}
+
+const stamps = new SessionStamps((id) => call('session.stamp', { id }));
+
+async function refreshChanged(): Promise<void> {
+  invalidate((query) => isLive(query) && sessionOfQuery(query) === null);
+  const cached = queryClient.getQueryCache().getAll();
+  const changed = await stamps.changedAmong(cached.flatMap((query) => sessionOfQuery(query) ?? []));
+  invalidate((query) => isLive(query) && changed.has(sessionOfQuery(query) ?? ''));
 }
 
 export function refetchOnStoreChanges(): void {
@@ -71,7 +90,7 @@ export function refetchOnStoreChanges(): void {
       () => {
         isScheduled = false;
         refreshedAt = performance.now();
-        refresh();
+        void refreshChanged();
       },
       Math.max(0, refreshedAt + REFETCH_INTERVAL_MS - performance.now()),
     );
@@ -105,12 +124,13 @@ export function callQuery<Name extends CallName>(
     queryKey,
     meta: { live },
     async queryFn() {
-      const refreshesBefore = refreshes;
+      const key = JSON.stringify(queryKey);
+      outdated.delete(key);
       try {
         return await call(name, input);
       } finally {
         // A refresh leaves a running call alone, so that a slow one ends; but its answer may be old.
-        if (live && refreshes !== refreshesBefore) setTimeout(askAgain, REFETCH_INTERVAL_MS);
+        if (outdated.delete(key) && live) setTimeout(askAgain, REFETCH_INTERVAL_MS);
       }
     },
   };

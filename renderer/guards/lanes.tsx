@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import type { GuardLane, GuardLanes, GuardSpan } from '../../shared/model/guard-history';
-import { useCall } from '../app/calls';
+import { usePacedCall } from '../app/calls';
 import type { LaneProps, TimelineScale } from '../app/feature';
 import { setStep } from '../app/router';
 import { formatDuration, Lane, LaneSpan, type Tone, visibleText } from '../ui';
@@ -83,6 +83,6 @@ export function SessionGuardLanes({ session, scale }: LaneProps): ReactNode {
   const page = 2 ** Math.ceil(Math.log2(Math.max(16, (scale.toStep - scale.fromStep) / 2)));
   const fromStep = Math.floor(scale.fromStep / page) * page;
   const toStep = (Math.floor(scale.toStep / page) + 1) * page;
-  const { data } = useCall('guards.lanes', { id: session.id, fromStep, toStep });
+  const { data } = usePacedCall('guards.lanes', { id: session.id, fromStep, toStep });
   return data ? <GuardTracks lanes={data} scale={scale} onPick={setStep} /> : null;
 }

@@ -1,5 +1,8 @@
 import type { StepPreview, sessionCalls } from '../../../shared/api/calls/session';
+import { ANALYSIS_VERSION } from '../../analysis/findings/analyse';
 import { diffWindows, viewWindow } from '../../analysis/window-view';
+import { storedAnalysis } from '../../store/analysis/cache';
+import { noteHistoryOfSession } from '../../store/memory/notes';
 import { type LazyStep, SessionReader } from '../../store/session-reader';
 import { childSessions, findSession } from '../../store/sessions';
 import { sourceWarnings } from '../../store/sources';
@@ -18,6 +21,17 @@ export function reading<Input extends { id: string }, Output>(
 }
 
 export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
+  'session.stamp': reading(({ store, key, session, source }) => {
+    const parent = session.parentId === null ? null : findSession(store, session.parentId);
+    const family = [session, parent?.session, ...childSessions(store, session.id)];
+    return JSON.stringify([
+      key,
+      family.map((member) => [member?.id, member?.revision, member?.complete]),
+      source === null ? 0 : sourceWarnings(store, source).length,
+      storedAnalysis(store, key, ANALYSIS_VERSION)?.revision,
+      noteHistoryOfSession(store, session.id).length,
+    ]);
+  }),
   'session.overview': reading((reader) => {
     const { store, session, source } = reader;
     return {

@@ -8,6 +8,7 @@ import {
 } from 'react';
 import type { Compaction } from '../../../shared/model/compaction';
 import { setStep } from '../../app/router';
+import { useScrubbing } from '../scrubbing';
 import { compareFrom } from '../selection';
 import { MARKS_PX, RULER_PX } from './draw';
 import { xOfCursor } from './scale';
@@ -58,6 +59,7 @@ export function useGestures(
   const [pointer, setPointer] = useState<{ x: number; y: number } | null>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
   useWheel(track, view);
+  useEffect(() => () => useScrubbing.setState(false), []);
 
   function locate(event: PointerEvent<HTMLElement>): { x: number; y: number } {
     const { left, top } = event.currentTarget.getBoundingClientRect();
@@ -82,7 +84,10 @@ export function useGestures(
     onPointerMove(event) {
       const at = locate(event);
       setPointer(at);
-      if (drag?.mode === 'scrub') setStep(stepAt(at));
+      if (drag?.mode === 'scrub') {
+        useScrubbing.setState(true);
+        setStep(stepAt(at));
+      }
       if (drag?.mode === 'pan') view.pan((drag.x - at.x) / scale.width);
       if (drag) setDrag({ ...drag, x: at.x });
     },
@@ -90,6 +95,7 @@ export function useGestures(
       if (brush && brush.width >= MIN_BRUSH_PX)
         view.zoomTo(brush.left / scale.width, (brush.left + brush.width) / scale.width);
       setDrag(null);
+      useScrubbing.setState(false);
     },
     onPointerLeave: () => setPointer(null),
     onDoubleClick: view.fit,
@@ -98,5 +104,9 @@ export function useGestures(
     drag?.mode === 'brush'
       ? { left: Math.min(drag.startX, drag.x), width: Math.abs(drag.x - drag.startX) }
       : null;
-  return { handlers, brush, hover: pointer && !drag ? { x: pointer.x, step: stepAt(pointer) } : null };
+  return {
+    handlers,
+    brush,
+    hover: pointer && (!drag || drag.mode === 'scrub') ? { x: pointer.x, step: stepAt(pointer) } : null,
+  };
 }

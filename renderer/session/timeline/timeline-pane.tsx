@@ -1,5 +1,5 @@
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
-import type { SessionProps, TimelineScale } from '../../app/feature';
+import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
+import type { LaneProps, SessionProps, TimelineScale } from '../../app/feature';
 import { contributions } from '../../app/registry';
 import { useRoute } from '../../app/router';
 import { Slots } from '../../app/slots';
@@ -13,7 +13,7 @@ import { xOfCursor } from './scale';
 import { TimelineToolbar } from './timeline-toolbar';
 import { type TimelineView, useTimeline } from './use-timeline';
 
-export function TimelinePane(props: SessionProps): ReactNode {
+export function TimelinePane({ settledStep, ...props }: SessionProps & { settledStep: number }): ReactNode {
   const { session, overview, step } = props;
   const track = useRef<HTMLDivElement>(null);
   const view = useTimeline(session, useSize(track).width);
@@ -41,11 +41,15 @@ export function TimelinePane(props: SessionProps): ReactNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
       <section className="timeline-lanes" aria-label="Lanes" tabIndex={0}>
         <IdleLane buckets={buckets} scale={scale} />
-        <Slots of={contributions('timelineLanes')} props={{ ...props, scale }} />
+        <FeatureLanes {...props} step={settledStep} scale={scale} />
       </section>
     </section>
   );
 }
+
+const FeatureLanes = memo(function FeatureLanes(props: LaneProps): ReactNode {
+  return <Slots of={contributions('timelineLanes')} props={props} />;
+});
 
 /** Pans to a cursor that was moved out of sight. The end of a growing session moves no zoomed view. */
 function useCursorInView({ scale, pan, isZoomed }: TimelineView, step: number): void {

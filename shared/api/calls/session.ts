@@ -83,6 +83,8 @@ export const MAX_TEXT_SLICE = 1_000_000;
 const atStep = { id: sessionId, step: stepNumber };
 
 export const sessionCalls = {
+  /** Changes whenever anything that is shown of the session does. */
+  'session.stamp': declareCall('read', { id: sessionId }).returns<string>(),
   'session.overview': declareCall('read', { id: sessionId }).returns<SessionOverview>(),
   /** At most `maxBuckets` buckets (and over a quarter as many) that cover both steps. */
   'session.timeline': declareCall('read', {
