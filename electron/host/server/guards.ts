@@ -44,10 +44,18 @@ export function mayLoadBundle(c: Context, token: string): boolean {
   return isSame(getCookie(c, cookie), pass) || hasBearer(c, token);
 }
 
-export const limitRequestSize: MiddlewareHandler = bodyLimit({
+const limitBody = bodyLimit({
   maxSize: MAX_REQUEST_BYTES,
   onError: (c) => refuse(c, 413, `A request can hold at most ${MAX_REQUEST_BYTES / 2 ** 20} MB.`),
 });
+
+export const limitRequestSize: MiddlewareHandler = (c, next) => {
+  const { url, method, headers, signal } = c.req.raw;
+  // Without a stated length the limiter copies the request, which only a real `Request` allows.
+  if (method !== 'GET' && method !== 'HEAD' && !headers.has('content-length'))
+    c.req.raw = new Request(url, { method, headers, signal, body: c.req.raw.body, duplex: 'half' });
+  return limitBody(c, next);
+};
 
 function hasBearer(c: Context, token: string): boolean {
   return isSame(/^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1], token);
