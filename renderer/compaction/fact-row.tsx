@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight, Route } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FACT_KIND_LABELS, type Fate, NEED_LABELS, type RankedFact } from '../../shared/model/loss';
 import { startTrace } from '../trace/state';
-import { Badge, Count, classes, IconButton, SafeText, Spacer, Tokens, type Tone } from '../ui';
+import { Badge, Count, classes, IconButton, SafeText, Spacer, Tokens, type Tone, visibleText } from '../ui';
 import type { Heading } from './loss-rows';
 import { StepLink } from './step-link';
 
@@ -61,7 +61,7 @@ export function FactText({ fact }: { fact: RankedFact }): ReactNode {
   const name = folders.pop() ?? '';
   const shown = folders.length > SHOWN_FOLDERS ? ['…', ...folders.slice(-SHOWN_FOLDERS)] : folders;
   return (
-    <span className="fact-text mono" title={fact.text}>
+    <span className="fact-text mono" title={visibleText(fact.text)}>
       <span className="muted">
         <SafeText text={[...shown, ''].join('/')} />
       </span>
@@ -98,7 +98,7 @@ export function FactRow({ fact, chosen, onToggle }: FactRowProps): ReactNode {
         type="checkbox"
         checked={chosen}
         onChange={onToggle}
-        aria-label={`Put into the restore note: ${fact.text}`}
+        aria-label={`Put into the restore note: ${visibleText(fact.text)}`}
       />
       <div className="fact-body">
         <FactText fact={fact} />

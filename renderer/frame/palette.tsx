@@ -9,7 +9,7 @@ import { parseStep, type Route } from '../app/route';
 import { navigate, openSession, openTab, setStep, useRoute } from '../app/router';
 import { matchesWords, searchTextOf } from '../library/listing';
 import { openSearch } from '../search/places';
-import { Dialog, Keys, sessionName, toastError } from '../ui';
+import { Dialog, Keys, sessionName, toastError, visibleText } from '../ui';
 
 const MAX_SESSIONS = 8;
 
@@ -55,7 +55,7 @@ function sessionEntries(sessions: Session[], search: string): Entry[] {
       id: `session ${session.id}`,
       title: sessionName(session),
       icon: ChartArea,
-      detail: session.agent,
+      detail: visibleText(session.agent),
       run: () => openSession(session.id),
     }));
 }

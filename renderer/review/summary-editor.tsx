@@ -16,6 +16,7 @@ import {
   useLayoutEffect,
   useRef,
 } from 'react';
+import { HIDDEN } from '../../shared/model/hidden-characters';
 
 export interface EditorHandle {
   focus(): void;
@@ -69,7 +70,7 @@ export function SummaryEditor({ text, readOnly, onChange, ref }: SummaryEditorPr
         EditorView.contentAttributes.of({ 'aria-label': 'Summary', tabindex: '0' }),
         keymap.of([{ key: 'Escape', run: leave }, ...standardKeymap, ...historyKeymap]),
         history(),
-        highlightSpecialChars(),
+        highlightSpecialChars({ specialChars: new RegExp(HIDDEN) }),
         headings,
         lock.of([]),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -4,7 +4,19 @@ import type { SessionProps, SessionTab } from '../app/feature';
 import { contributions } from '../app/registry';
 import { hrefOf, openSession, openTab } from '../app/router';
 import { Slots } from '../app/slots';
-import { Button, ErrorBoundary, IconButton, Menu, plural, Spacer, sessionName, Tabs, Toolbar } from '../ui';
+import {
+  Button,
+  clip,
+  ErrorBoundary,
+  IconButton,
+  Menu,
+  plural,
+  Spacer,
+  sessionName,
+  Tabs,
+  Toolbar,
+  visibleText,
+} from '../ui';
 import { SessionBadges } from './session-badges';
 import { SessionDetails } from './session-details';
 import { WarningsDialog } from './warnings-dialog';
@@ -39,7 +51,7 @@ export function SessionHeader({ tabs, tabId, ...props }: HeaderProps): ReactNode
         <h1 className="truncate" title={sessionName(session)}>
           {sessionName(session)}
         </h1>
-        <span className="muted small number">{session.agent}</span>
+        <span className="muted small number">{visibleText(clip(session.agent, 40))}</span>
         <SessionBadges session={session} />
         <IconButton small icon={Info} label="About this session" onClick={() => setDialog('details')} />
         <Spacer />

@@ -1,12 +1,20 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { classes, type Tone } from './classes';
+import { visibleText } from './visible-text';
 
 export function Badge({
   tone = 'neutral',
   className,
+  title,
   ...rest
 }: ComponentProps<'span'> & { tone?: Tone }): ReactNode {
-  return <span className={classes('badge', `tone-${tone}`, className)} {...rest} />;
+  return (
+    <span
+      className={classes('badge', `tone-${tone}`, className)}
+      title={title && visibleText(title)}
+      {...rest}
+    />
+  );
 }
 
 /** A small number beside a tab or an icon; nothing for zero. */

@@ -36,12 +36,22 @@ export function Dialog({ title, onClose, footer, width = 480, bare, children }: 
               <Button variant="ghost" className="button-icon" icon={X} aria-label="Close" onClick={onClose} />
             )}
           </div>
-          {bare ? children : <div className="dialog-body">{children}</div>}
+          {bare ? (
+            children
+          ) : (
+            <div className="dialog-body" ref={letKeysScroll}>
+              {children}
+            </div>
+          )}
           {footer && <div className="dialog-footer">{footer}</div>}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
   );
+}
+
+function letKeysScroll(body: HTMLElement | null): void {
+  if (body && body.scrollHeight > body.clientHeight) body.tabIndex = 0;
 }
 
 function focusFirstControl(event: Event): void {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { classes, type Tone } from './classes';
+import { visibleText } from './visible-text';
 
 const MIN_SPAN_PX = 4;
 const MIN_LABELLED_SPAN_PX = 24;
@@ -44,8 +45,8 @@ export function LaneSpan({
       type="button"
       className={classes('lane-span', `tone-${tone}`, isNarrow && 'lane-span-narrow')}
       style={{ left, width }}
-      title={title}
-      aria-label={title}
+      title={visibleText(title)}
+      aria-label={visibleText(title)}
       tabIndex={-1}
       onClick={onClick}
     >

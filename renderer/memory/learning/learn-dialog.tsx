@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import { useCall } from '../../app/calls';
-import { Button, clip, Dialog, Field, Notice, Select, sessionName } from '../../ui';
+import { Button, clip, Dialog, Field, Notice, Select, sessionName, visibleText } from '../../ui';
 import { startLearning } from '../actions';
 import { PathField } from '../path-field';
 
@@ -36,7 +36,7 @@ export function LearnDialog({ onClose }: { onClose(): void }): ReactNode {
             <option value="">A file…</option>
             {sessions.map((one) => (
               <option key={one.id} value={one.id}>
-                {one.agent}: {clip(sessionName(one), 60)}
+                {visibleText(one.agent)}: {clip(sessionName(one), 60)}
               </option>
             ))}
           </Select>
