@@ -123,7 +123,7 @@ async function writeWhole(
   let bytes = 0;
   let file: number | undefined;
   try {
-    file = openSync(partial, 'w');
+    file = openSync(partial, 'w', 0o600);
     try {
       for (const piece of pieces) {
         writeFileSync(file, piece);
