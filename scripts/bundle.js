@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { root } from './paths.js';
@@ -35,4 +35,17 @@ export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = tr
       },
     },
   });
+}
+
+/** Bundles one source file, with the workers that it may start, into a folder outside the project. Gives its path. */
+export async function buildScript(source, outDir) {
+  const entries = {
+    script: source,
+    ...workerEntries('electron/store'),
+    ...workerEntries('electron/importers'),
+  };
+  await bundleForNode({ entries, outDir, emptyOutDir: false });
+  symlinkSync(join(root, 'node_modules'), join(outDir, 'node_modules'), 'junction');
+  writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }');
+  return join(outDir, 'script.js');
 }

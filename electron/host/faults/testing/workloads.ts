@@ -110,6 +110,7 @@ const review: Workload = {
     place.begin();
     // A page connects, so the reviews of a dead process are taken up.
     context.viewersChanged(1);
+    await sleep(1);
     for (const number of range(REVIEWS)) {
       const start = { ticket: 'ticket', id: imported.sessionIds[0], step: 200 + number };
       const { reviewId } = having(place, 'opened')[number] ?? (await call('review.start', start));

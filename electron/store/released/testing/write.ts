@@ -1,0 +1,33 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
+import { join } from 'node:path';
+import { callLocal, createLocalContext } from '../../../host/local';
+import { Store } from '../../store';
+import { ANSWERS_FILE, pack } from './archive';
+import { fillStore } from './contents';
+
+/** What `npm run keep-store` runs. */
+const [scratch, target] = process.argv.slice(2);
+const folder = join(scratch, 'store');
+const machine = { home: scratch, platform: process.platform, env: {} };
+
+// Locks and replays note the name of their machine.
+os.hostname = () => 'made-up-host';
+syncBuiltinESMExports();
+
+const store = Store.open(folder);
+const writing = createLocalContext(store, machine);
+const questions = await fillStore(writing);
+await writing.close();
+
+const reading = createLocalContext(store, machine);
+const answers = [];
+for (const [call, input = {}] of questions)
+  answers.push({ call, input, answer: await callLocal(reading, call as any, input) });
+await reading.close();
+store.close();
+
+writeFileSync(join(folder, ANSWERS_FILE), JSON.stringify(answers));
+rmSync(target, { recursive: true, force: true });
+pack(folder, target);
