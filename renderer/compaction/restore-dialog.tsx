@@ -2,10 +2,11 @@ import { Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Fact } from '../../shared/model/loss';
 import { restoreNote } from '../../shared/model/restore-note';
-import { Button, copyText, Dialog, TextArea } from '../ui';
+import { Button, copyText, Dialog, TextArea, visibleText } from '../ui';
 
 export function RestoreDialog({ facts, onClose }: { facts: Fact[]; onClose(): void }): ReactNode {
-  const [note, setNote] = useState(() => restoreNote(facts));
+  // It is pasted into an agent's terminal, so it may hold nothing that its reader cannot see.
+  const [note, setNote] = useState(() => visibleText(restoreNote(facts)));
   return (
     <Dialog
       title="Restore note"
