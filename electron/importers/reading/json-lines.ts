@@ -2,40 +2,60 @@ import { isUtf8 } from 'node:buffer';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import { isValueTooDeep, MAX_NESTING } from '../../support/json';
 import { type Batch, LF } from './batch';
+import { jsonText } from './json-text';
 import { inMebibytes, MAX_LINE_BYTES } from './limits';
 import { BrokenArchive, type LogFile } from './log-file';
 import { isTooDeep, SAFE_TO_PARSE_BYTES, TOO_DEEP } from './nesting';
 
-/** Reads JSON Lines from `start`, which lies on line `firstLine`. */
+/** Reads JSON Lines from `start`, which lies on line `firstLine`. A batch's bytes are good until the next. */
 export async function* lineBatches(log: LogFile, start: number, firstLine: number): AsyncGenerator<Batch> {
   let next = { start, line: firstLine };
-  let partial: Buffer[] = [];
-  let partialBytes = 0;
+  const unread = new GrowingBuffer();
   let broken: BrokenArchive | undefined;
   try {
     for await (const chunk of log.chunks(start)) {
       const end = chunk.lastIndexOf(LF) + 1;
-      if (partialBytes + (end > 0 ? chunk.indexOf(LF) : chunk.length) > MAX_LINE_BYTES) {
+      if (unread.length + (end > 0 ? chunk.indexOf(LF) : chunk.length) > MAX_LINE_BYTES) {
         throw new MemscopeError(
           'bad-input',
           `${log.path}, line ${next.line}: the line is over the limit of ${inMebibytes(MAX_LINE_BYTES)}.`,
         );
       }
       if (end > 0) {
-        const batch = parseLines(Buffer.concat([...partial, chunk.subarray(0, end)]), next.start, next.line);
+        unread.append(chunk.subarray(0, end));
+        const batch = parseLines(unread.take(), next.start, next.line);
         next = { start: next.start + batch.bytes.length, line: batch.nextLine };
-        partial = [];
-        partialBytes = 0;
         yield batch;
       }
-      partial.push(chunk.subarray(end));
-      partialBytes += chunk.length - end;
+      unread.append(chunk.subarray(end));
     }
   } catch (error) {
     if (!(error instanceof BrokenArchive)) throw error;
     broken = error;
   }
-  yield { ...lastLine(Buffer.concat(partial), next.start, next.line, broken), last: true };
+  yield { ...lastLine(unread.take(), next.start, next.line, broken), last: true };
+}
+
+class GrowingBuffer {
+  length = 0;
+  private bytes = Buffer.alloc(0);
+
+  append(more: Buffer): void {
+    const needed = this.length + more.length;
+    if (needed > this.bytes.length) {
+      const larger = Buffer.allocUnsafe(Math.ceil(needed * 1.5));
+      this.bytes.copy(larger, 0, 0, this.length);
+      this.bytes = larger;
+    }
+    this.length += more.copy(this.bytes, this.length);
+  }
+
+  /** What was appended, which the next append overwrites. */
+  take(): Buffer {
+    const taken = this.bytes.subarray(0, this.length);
+    this.length = 0;
+    return taken;
+  }
 }
 
 /** A line with no line end counts if it parses. If not, its writer may be half-way, so it waits. */
@@ -67,7 +87,7 @@ export function parseLines(bytes: Buffer, start: number, firstLine: number): Bat
 }
 
 function parseLine(batch: Batch, from: number, to: number): boolean {
-  const text = batch.bytes.toString('utf8', from, to);
+  const text = jsonText(batch.bytes, from, to);
   const line = batch.nextLine;
   if (text.charCodeAt(0) !== 0x7b && text.trim() === '') return false;
   const isLong = to - from > SAFE_TO_PARSE_BYTES;

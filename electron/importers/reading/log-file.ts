@@ -63,8 +63,9 @@ export class LogFile {
     return this.compression || name !== 'utf-8' || crOnly ? null : this.fileBytes - markBytes;
   }
 
+  /** A chunk is good only until the next is asked for. */
   async *chunks(from: number): Chunks {
-    if (this.plainBytes !== null) return yield* this.raw(from + this.encoding.markBytes);
+    if (this.plainBytes !== null) return yield* this.raw(from + this.encoding.markBytes, true);
     let skip = from;
     for await (const chunk of decoded(this.inflated(), this.encoding)) {
       if (chunk.length > skip) yield chunk.subarray(skip);
@@ -83,21 +84,24 @@ export class LogFile {
     return this.handle.close();
   }
 
-  private async readAt(position: number, length: number): Promise<Buffer> {
-    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.fileBytes - position)));
-    if (buffer.length === 0) return buffer;
-    const { bytesRead } = await this.handle.read(buffer, 0, buffer.length, position);
+  private async readAt(position: number, wanted: number, into?: Buffer): Promise<Buffer> {
+    const length = Math.max(0, Math.min(wanted, this.fileBytes - position));
+    if (length === 0) return Buffer.alloc(0);
+    const buffer = into && into.length >= length ? into : Buffer.allocUnsafe(length);
+    const { bytesRead } = await this.handle.read(buffer, 0, length, position);
     return buffer.subarray(0, bytesRead);
   }
 
-  /** The next chunk is read while the caller works on this one. */
-  private async *raw(from: number): Chunks {
+  /** The next chunk is read while the caller works on this one. New buffers would cost full collections. */
+  private async *raw(from: number, reusesBuffers = false): Chunks {
     let position = from;
+    let spare: Buffer | undefined;
     let next = this.readAt(position, CHUNK_BYTES);
     for (let chunk = await next; chunk.length > 0; chunk = await next) {
       position += chunk.length;
       this.position = position;
-      next = this.readAt(position, CHUNK_BYTES);
+      next = this.readAt(position, CHUNK_BYTES, spare);
+      if (reusesBuffers) spare = chunk;
       // A caller that stops early never awaits it.
       next.catch(() => undefined);
       yield chunk;
