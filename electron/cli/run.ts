@@ -2,14 +2,15 @@ import type { Command } from 'commander';
 import type { ImportResult } from '../../shared/api/calls/library';
 import { MemscopeError } from '../../shared/model/errors';
 import type { Job } from '../../shared/model/job';
-import { callLocal, createLocalContext, resultOf } from '../host/local';
+import importJob, { importLabel } from '../host/jobs/import.job';
+import { createLocalContext, resultOf } from '../host/local-context';
 import type { OwnedContext } from '../host/owned-context';
 import { namingStore, toFailure } from '../store/failures';
 import { SessionReader } from '../store/session-reader';
 import { Store, storeFolder } from '../store/store';
 import { printWarnings, showProgress } from './output';
 
-/** How commands get a host. It loads every handler, so commands import this file only when they run. */
+/** How commands get a host. It loads every importer, so commands import this file only when they run. */
 
 const IDS_SHOWN = 10;
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
@@ -45,7 +46,12 @@ export function withPath<Result>(
 
 /** Imports with progress, and prints the warnings to stderr. */
 export async function importInto(context: OwnedContext, paths: string[]): Promise<ImportResult> {
-  const imported = await resultOf(context, await callLocal(context, 'library.import', { paths }));
+  // It would stand for the working folder, and is more likely a shell variable that was not set.
+  if (paths.includes('')) throw new MemscopeError('bad-input', 'The path is empty.');
+  const imported = await resultOf(
+    context,
+    context.jobs.start(importJob, { paths }, { label: importLabel(paths) }),
+  );
   printWarnings(imported.warnings);
   return imported;
 }

@@ -1,31 +1,10 @@
-import type { HostCallName, InputOf, OutputOf, Push } from '../../shared/api/contract';
-import { MemscopeError } from '../../shared/model/errors';
-import type { Job } from '../../shared/model/job';
-import type { Store } from '../store/store';
-import { type Machine, thisMachine } from '../support/machine';
+import type { HostCallName, InputOf, OutputOf } from '../../shared/api/contract';
 import type { HostContext } from './context';
 import { dispatch } from './dispatch';
 import { handlers } from './handlers';
-import { createJobRunner, type JobExecutor, runJob } from './job-runner';
-import { createContext, type OwnedContext } from './owned-context';
-import { replyOf } from './reply';
 
-/** A context whose handlers and jobs run in this thread: for commands and unit tests. */
-export function createLocalContext(
-  store: Store,
-  machine: Machine = thisMachine(),
-  onPush: (push: Push) => void = () => {},
-): OwnedContext {
-  const publish: HostContext['publish'] = (name, payload) => onPush({ name, payload } as Push);
-  const execute: JobExecutor = (definition, input, controls) =>
-    replyOf(async () => {
-      // As with a thread, the caller has its `Job` before any of the work is done.
-      await Promise.resolve();
-      return runJob(definition, input, { store, machine, ...controls });
-    });
-  const jobs = createJobRunner(execute, (job) => publish('job.updated', job));
-  return createContext({ store, machine, jobs, publish });
-}
+// Apart, so that a command which only runs a job need not load every handler.
+export { createLocalContext, resultOf } from './local-context';
 
 /** Checks the input as a door would, and runs the handler. Throws what the handler throws. */
 export function callLocal<Name extends HostCallName>(
@@ -34,11 +13,4 @@ export function callLocal<Name extends HostCallName>(
   input: InputOf<Name>,
 ): Promise<OutputOf<Name>> {
   return dispatch(handlers, name, input, context) as Promise<OutputOf<Name>>;
-}
-
-/** Waits for a job, and throws if it failed or was cancelled. */
-export async function resultOf<Result>(context: HostContext, job: Job<Result>): Promise<Result> {
-  const { state, result, error, label } = await context.jobs.settled(job);
-  if (state === 'done') return result as Result;
-  throw new MemscopeError(error?.kind ?? 'cancelled', error?.message ?? `${label} was cancelled.`);
 }

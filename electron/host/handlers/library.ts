@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { libraryCalls } from '../../../shared/api/calls/library';
 import { demoLog } from '../../importers/demo';
 import { discoverFolders } from '../../importers/discover';
@@ -8,18 +8,14 @@ import { importPaths } from '../../importers/import-paths';
 import { deleteSession, listSessions } from '../../store/sessions';
 import type { HandlersFor } from '../context';
 import { listFolder } from '../folder-listing';
-import importJob from '../jobs/import.job';
+import importJob, { importLabel } from '../jobs/import.job';
 
 export const libraryHandlers: HandlersFor<typeof libraryCalls> = {
   'library.sessions': (_, { store }) => listSessions(store),
   'library.delete': ({ id }, { store }) => deleteSession(store, id),
   'library.discover': (_, { machine }) => discoverFolders(machine),
   'library.browse': ({ path }, { machine }) => listFolder(path ?? process.cwd(), machine.home),
-  'library.import': (input, { jobs }) => {
-    const what =
-      input.paths.length === 1 ? basename(input.paths[0] as string) : `${input.paths.length} files`;
-    return jobs.start(importJob, input, { label: `Importing ${what}` });
-  },
+  'library.import': (input, { jobs }) => jobs.start(importJob, input, { label: importLabel(input.paths) }),
   'library.openDemo': async (_, { store }) => {
     const folder = mkdtempSync(join(tmpdir(), 'memscope-demo-'));
     try {

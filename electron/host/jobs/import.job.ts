@@ -26,6 +26,10 @@ const importJob: JobDefinition<{ paths: string[]; uploadFolder?: string }, Impor
   },
 };
 
+export function importLabel(paths: string[]): string {
+  return `Importing ${paths.length === 1 ? basename(paths[0] as string) : `${paths.length} files`}`;
+}
+
 /** The folder is about to be removed, so it has to be one that the server made. */
 function isUploadFolder(folder: string): boolean {
   const path = resolve(folder);
