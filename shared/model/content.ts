@@ -59,7 +59,3 @@ export interface Block extends BlockInfo {
 export function blockText(block: Pick<Block, 'kind' | 'tool' | 'text'>): string {
   return block.kind === 'tool-call' && block.tool ? `${block.tool} ${block.text}` : block.text;
 }
-
-export function noTokens(): TokensByKind {
-  return Object.fromEntries(BLOCK_KINDS.map((kind) => [kind, 0])) as TokensByKind;
-}

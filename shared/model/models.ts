@@ -59,5 +59,3 @@ export type ModelRole = 'summary' | 'flush';
 
 /** Where a new choice starts. Too small a context costs calls; too large a one loses text. */
 export const DEFAULT_MODEL_SIZES = { contextTokens: 32_768, maxOutputTokens: 8192 };
-
-export const DEFAULT_MODEL_SETTINGS: ModelSettings = modelSettingsSchema.parse({});

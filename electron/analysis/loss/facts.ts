@@ -1,12 +1,5 @@
 import { type Evidence, FACT_KINDS, type Fact, type Fate, type RankedFact } from '../../../shared/model/loss';
-import type { Step } from '../../../shared/model/step';
-import { FILE_KEY, type Mention, MentionReader } from './mentions';
-
-/** The facts in some steps, each once, in the order in which they first occur. */
-export function extractFacts(steps: Iterable<Step>): Fact[] {
-  const reader = new MentionReader();
-  return collectFacts(Array.from(steps, (step) => reader.read(step)).flat());
-}
+import { FILE_KEY, type Mention } from './mentions';
 
 /** Merges mentions, given in step order, into `earlier` facts and each other. */
 export function collectFacts(mentions: Iterable<Mention>, earlier: readonly Fact[] = []): Fact[] {

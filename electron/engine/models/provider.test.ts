@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_MODEL_SETTINGS, modelSettingsSchema } from '../../../shared/model/models';
+import { modelSettingsSchema } from '../../../shared/model/models';
 import { loadCounter } from './counters';
 import { retryAfterMs } from './faults';
 import { adaptBody } from './provider';
@@ -136,7 +136,7 @@ test.each([
 });
 
 test('there is no model until an endpoint is set, and the flush model defaults to the summary model', async () => {
-  expect(resolveModel(DEFAULT_MODEL_SETTINGS, { OPENAI_API_KEY: KEY }, 'summary')).toBeNull();
+  expect(resolveModel(modelSettingsSchema.parse({}), { OPENAI_API_KEY: KEY }, 'summary')).toBeNull();
   const { settings } = await connect('openai', []);
   expect(resolveModel(settings, {}, 'flush')?.name).toBe('scripted');
   const flush = { model: 'small', contextTokens: 8000, maxOutputTokens: 500 };

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { noTokens } from '../../../shared/model/content';
 import { buffered, fitted, zoomed } from './range';
 import { createScale, withDetail } from './scale';
 
@@ -8,7 +7,7 @@ const bucket = (fromStep, toStep, fromTime = null, toTime = fromTime) => ({
   toStep,
   fromTime,
   toTime,
-  peak: { byKind: noTokens(), unlogged: null, total: 0 },
+  peak: { byKind: {}, unlogged: null, total: 0 },
   minTokens: 0,
   lastTokens: 0,
   recordedTokens: null,
