@@ -117,6 +117,8 @@ export class Attempt {
       overTarget,
     };
     this.review?.close(result);
+    // In the same transaction: after a rotation, nobody would come to reclaim a dead holder's lock.
+    lease.release(result.outcome);
     return result;
   }
 
