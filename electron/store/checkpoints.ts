@@ -6,7 +6,7 @@ import type { Database } from './sqlite';
 /** A shorter write is over before a thread has started. */
 const START_AFTER_BYTES = 8 * 1024 * 1024;
 /** The write-ahead log starts over only if nothing is written while it is copied, so the writer pauses. */
-const PAUSE_EVERY_BYTES = 64 * 1024 * 1024;
+const PAUSE_EVERY_BYTES = 32 * 1024 * 1024;
 
 export interface CheckpointTarget {
   file: string;
