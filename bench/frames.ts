@@ -31,10 +31,14 @@ export async function launchBrowser(): Promise<Browser> {
 /** The time between each animation frame and the next, while real input drives the page. */
 export async function frameTimes(page: Page, durationMs: number, gesture?: Gesture): Promise<number[]> {
   await page.evaluate(RECORD_FRAMES);
+  const inputs: unknown[] = [];
   const start = performance.now();
   for (let elapsed = 0; elapsed < durationMs; elapsed = performance.now() - start) {
-    await Promise.all([gesture?.(elapsed / durationMs), sleep(INPUT_INTERVAL_MS)]);
+    // A real pointer does not wait for the page.
+    inputs.push(gesture?.(elapsed / durationMs));
+    await sleep(INPUT_INTERVAL_MS);
   }
+  await Promise.all(inputs);
   const times = await page.evaluate<number[]>('[window.benchFrames, (window.benchFrames = null)][0]');
   return times.slice(1).map((time, index) => time - (times[index] as number));
 }
@@ -52,16 +56,32 @@ export async function sessionGestures(
   const { mouse } = page;
   const track = await page.getByRole('slider', { name: 'Cursor' }).boundingBox();
   if (!track) throw new Error('The timeline is not on the page.');
-  const across = (share: number): Promise<void> =>
-    mouse.move(track.x + track.width * share, track.y + track.height / 2);
+  // Playwright's own mouse makes several round trips for each move of a drag.
+  const devTools = await page.context().newCDPSession(page);
+  const y = track.y + track.height / 2;
+  const x = (share: number): number => track.x + track.width * share;
+  const wheel = (at: { x: number; y: number }, deltaY: number): Promise<unknown> =>
+    devTools.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...at, deltaX: 0, deltaY });
 
-  await across(0.1);
+  await mouse.move(x(0.1), y);
   await mouse.down();
-  const scrubbing = await frameTimes(page, durationMs, (progress) => across(0.1 + 0.8 * progress));
+  const scrubbing = await frameTimes(page, durationMs, (progress) =>
+    devTools.send('Input.dispatchMouseEvent', {
+      type: 'mouseMoved',
+      x: x(0.1 + 0.8 * progress),
+      y,
+      button: 'left',
+      buttons: 1,
+    }),
+  );
+  await mouse.move(x(0.9), y);
   await mouse.up();
-  const zooming = await frameTimes(page, durationMs, (progress) => mouse.wheel(0, progress < 0.5 ? -30 : 30));
+  const zooming = await frameTimes(page, durationMs, (progress) =>
+    wheel({ x: x(0.9), y }, progress < 0.5 ? -25 : 25),
+  );
   await page.keyboard.press('0');
-  await page.getByRole('region', { name: 'Transcript', exact: true }).hover();
-  const scrolling = await frameTimes(page, durationMs, () => mouse.wheel(0, -60));
+  const transcript = { x: x(0.3), y: y + 400 };
+  await mouse.move(transcript.x, transcript.y);
+  const scrolling = await frameTimes(page, durationMs, () => wheel(transcript, -40));
   return { scrubbing, zooming, scrolling };
 }

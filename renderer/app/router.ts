@@ -2,19 +2,18 @@ import { useCallback } from 'react';
 import { create } from 'zustand';
 import { formatRoute, HOME, parseRoute, type Route } from './route';
 
-/** Browsers refuse history writes that come as fast as a scrubbing cursor. */
-const URL_WRITE_INTERVAL_MS = 150;
+/** A history write is slow, and browsers refuse a stream of them, so of a burst only the first and last are made. */
+const URL_PAUSE_MS = 150;
 
 /** `useRoute((route) => route.step)` in a component, `useRoute.getState()` elsewhere. */
 export const useRoute = create<Route>(() => HOME);
 
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
-let writtenAt = Number.NEGATIVE_INFINITY;
+let changedAt = Number.NEGATIVE_INFINITY;
 
 function writeUrl(): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
-  writtenAt = performance.now();
   history.replaceState(null, '', formatRoute(useRoute.getState()));
 }
 
@@ -39,8 +38,10 @@ export function navigate(to: Partial<Route>): void {
 /** Changes part of the route, and adds nothing to the history. */
 export function updateRoute(change: Partial<Route>): void {
   useRoute.setState(change);
-  if (performance.now() - writtenAt > URL_WRITE_INTERVAL_MS) writeUrl();
-  else pendingWrite ??= setTimeout(writeUrl, URL_WRITE_INTERVAL_MS);
+  clearTimeout(pendingWrite);
+  if (performance.now() - changedAt > URL_PAUSE_MS) writeUrl();
+  else pendingWrite = setTimeout(writeUrl, URL_PAUSE_MS);
+  changedAt = performance.now();
 }
 
 export function hrefOf(to: Partial<Route>): string {

@@ -1,31 +1,52 @@
-import { useEffect, useState } from 'react';
 import { create } from 'zustand';
+import { setStep, useRoute } from '../app/router';
 
 /** Within this reach most rows are on the page already, so following the cursor is cheap. */
 const NEAR_STEPS = 8;
 /** In frames and not in time, or one slow frame would pass for a rest and cause the next. */
 const REST_FRAMES = 8;
 
-/** True while the cursor is being dragged along the timeline. */
-export const useScrubbing = create<boolean>(() => false);
+/** Where a drag has taken the cursor, ahead of the route. */
+const useDraggedStep = create<number | null>(() => null);
+let restRequest = 0;
 
 /**
- * The step that everything but the timeline shows. It waits for a fast drag to rest, since a new
- * screenful of transcript takes longer than a frame; the timeline previews each step meanwhile.
+ * Moves the cursor on the timeline at once, and the rest of the screen when the drag rests or ends:
+ * a new screenful of transcript takes longer than a frame.
  */
-export function useSettledStep(step: number): number {
-  const isScrubbing = useScrubbing();
-  const [settled, setSettled] = useState(step);
-  const follows = !isScrubbing || Math.abs(step - settled) <= NEAR_STEPS;
-  if (follows && settled !== step) setSettled(step);
-  useEffect(() => {
-    if (follows) return;
-    let framesLeft = REST_FRAMES;
-    let request = requestAnimationFrame(function wait() {
-      if (--framesLeft > 0) request = requestAnimationFrame(wait);
-      else setSettled(step);
-    });
-    return () => cancelAnimationFrame(request);
-  }, [follows, step]);
-  return follows ? step : settled;
+export function scrubTo(step: number): void {
+  cancelAnimationFrame(restRequest);
+  if (Math.abs(step - (useRoute.getState().step ?? Number.NaN)) <= NEAR_STEPS) {
+    useDraggedStep.setState(null);
+    setStep(step);
+    return;
+  }
+  useDraggedStep.setState(step);
+  let framesLeft = REST_FRAMES;
+  restRequest = requestAnimationFrame(function wait() {
+    if (--framesLeft > 0) restRequest = requestAnimationFrame(wait);
+    else endScrub();
+  });
+}
+
+export function endScrub(): void {
+  cancelAnimationFrame(restRequest);
+  const step = useDraggedStep.getState();
+  if (step === null) return;
+  setStep(step);
+  useDraggedStep.setState(null);
+}
+
+/** Drops a drag whose session is no longer on screen. */
+export function cancelScrub(): void {
+  cancelAnimationFrame(restRequest);
+  useDraggedStep.setState(null);
+}
+
+export function useIsScrubbing(): boolean {
+  return useDraggedStep((step) => step !== null);
+}
+
+export function useDraggedOr(step: number): number {
+  return useDraggedStep() ?? step;
 }

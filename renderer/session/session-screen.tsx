@@ -1,14 +1,13 @@
 import { FileQuestionMark } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { SessionOverview } from '../../shared/api/calls/session';
 import { MemscopeError } from '../../shared/model/errors';
 import { useCall } from '../app/calls';
-import type { SessionProps, SessionTab } from '../app/feature';
+import type { SessionProps } from '../app/feature';
 import { contributions } from '../app/registry';
 import { useRoute } from '../app/router';
 import { EmptyState, ErrorBoundary, Loaded, Split, sessionName } from '../ui';
 import { useCursorKeys } from './cursor';
-import { useSettledStep } from './scrubbing';
 import { SessionHeader } from './session-header';
 import { TimelinePane } from './timeline/timeline-pane';
 
@@ -33,12 +32,8 @@ function OpenSession({ overview }: { overview: SessionOverview }): ReactNode {
   const { session } = overview;
   const step = useRoute((route) => Math.max(0, Math.min(route.step ?? session.steps, session.steps - 1)));
   const tabId = useRoute((route) => route.tab);
-  const settledStep = useSettledStep(step);
-  const props: SessionProps = { session, overview, step: settledStep };
-  const tabs = useMemo(
-    () => contributions('sessionTabs').filter((candidate) => candidate.when?.(overview) ?? true),
-    [overview],
-  );
+  const props: SessionProps = { session, overview, step };
+  const tabs = contributions('sessionTabs').filter((candidate) => candidate.when?.(overview) ?? true);
   const tab = tabs.find((candidate) => candidate.id === tabId) ?? tabs[0];
   const name = sessionName(session);
   useEffect(() => {
@@ -46,17 +41,23 @@ function OpenSession({ overview }: { overview: SessionOverview }): ReactNode {
   }, [name]);
   if (!tab) return null;
 
-  const panel = <TabPanel {...props} tab={tab} />;
+  const panel = (
+    <div className="pane" role="tabpanel" aria-label={tab.title}>
+      <ErrorBoundary key={tab.id} resetKey={step}>
+        <tab.component {...props} />
+      </ErrorBoundary>
+    </div>
+  );
   return (
     <>
       <CursorKeys {...props} />
-      <Header {...props} tabs={tabs} tabId={tab.id} />
+      <SessionHeader {...props} tabs={tabs} tabId={tab.id} />
       {tab.hidesTimeline || session.steps === 0 ? (
         panel
       ) : (
         <Split id="timeline" direction="vertical" initial={230} min={150}>
           <ErrorBoundary>
-            <TimelinePane {...props} step={step} settledStep={settledStep} />
+            <TimelinePane {...props} />
           </ErrorBoundary>
           {panel}
         </Split>
@@ -64,18 +65,6 @@ function OpenSession({ overview }: { overview: SessionOverview }): ReactNode {
     </>
   );
 }
-
-const Header = memo(SessionHeader);
-
-const TabPanel = memo(function TabPanel({ tab, ...props }: SessionProps & { tab: SessionTab }): ReactNode {
-  return (
-    <div className="pane" role="tabpanel" aria-label={tab.title}>
-      <ErrorBoundary key={tab.id} resetKey={props.step}>
-        <tab.component {...props} />
-      </ErrorBoundary>
-    </div>
-  );
-});
 
 /** Mounted ahead of the tab, so that the tab's own shortcuts come first. */
 function CursorKeys(props: SessionProps): null {

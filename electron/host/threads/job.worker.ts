@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { MemscopeError } from '../../../shared/model/errors';
 import { Store } from '../../store/store';
@@ -20,6 +21,10 @@ async function loadDefinition(): Promise<AnyJob> {
   }
   throw new MemscopeError('internal', `No file in host/jobs defines the job "${kind}".`);
 }
+
+// Long work gives way to the window and its queries. Only on Linux is this the thread's own priority.
+if (process.platform === 'linux')
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const send = (message: FromJob): void => port.postMessage(message);
 const cancellation = new AbortController();

@@ -8,7 +8,7 @@ import {
 } from 'react';
 import type { Compaction } from '../../../shared/model/compaction';
 import { setStep } from '../../app/router';
-import { useScrubbing } from '../scrubbing';
+import { cancelScrub, endScrub, scrubTo } from '../scrubbing';
 import { compareFrom } from '../selection';
 import { MARKS_PX, RULER_PX } from './draw';
 import { xOfCursor } from './scale';
@@ -59,7 +59,7 @@ export function useGestures(
   const [pointer, setPointer] = useState<{ x: number; y: number } | null>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
   useWheel(track, view);
-  useEffect(() => () => useScrubbing.setState(false), []);
+  useEffect(() => cancelScrub, []);
 
   function locate(event: PointerEvent<HTMLElement>): { x: number; y: number } {
     const { left, top } = event.currentTarget.getBoundingClientRect();
@@ -84,10 +84,7 @@ export function useGestures(
     onPointerMove(event) {
       const at = locate(event);
       setPointer(at);
-      if (drag?.mode === 'scrub') {
-        useScrubbing.setState(true);
-        setStep(stepAt(at));
-      }
+      if (drag?.mode === 'scrub') scrubTo(stepAt(at));
       if (drag?.mode === 'pan') view.pan((drag.x - at.x) / scale.width);
       if (drag) setDrag({ ...drag, x: at.x });
     },
@@ -95,7 +92,7 @@ export function useGestures(
       if (brush && brush.width >= MIN_BRUSH_PX)
         view.zoomTo(brush.left / scale.width, (brush.left + brush.width) / scale.width);
       setDrag(null);
-      useScrubbing.setState(false);
+      endScrub();
     },
     onPointerLeave: () => setPointer(null),
     onDoubleClick: view.fit,

@@ -1,9 +1,10 @@
-import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
-import type { LaneProps, SessionProps, TimelineScale } from '../../app/feature';
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
+import type { SessionProps, TimelineScale } from '../../app/feature';
 import { contributions } from '../../app/registry';
 import { useRoute } from '../../app/router';
 import { Slots } from '../../app/slots';
 import { Notice, useCanvas, useSize } from '../../ui';
+import { useDraggedOr } from '../scrubbing';
 import { useDiffBase } from '../selection';
 import { drawTimeline } from './draw';
 import { useGestures } from './gestures';
@@ -13,8 +14,8 @@ import { xOfCursor } from './scale';
 import { TimelineToolbar } from './timeline-toolbar';
 import { type TimelineView, useTimeline } from './use-timeline';
 
-export function TimelinePane({ settledStep, ...props }: SessionProps & { settledStep: number }): ReactNode {
-  const { session, overview, step } = props;
+export function TimelinePane(props: SessionProps): ReactNode {
+  const { session, overview } = props;
   const track = useRef<HTMLDivElement>(null);
   const view = useTimeline(session, useSize(track).width);
   const { buckets, scale, range } = view;
@@ -25,7 +26,6 @@ export function TimelinePane({ settledStep, ...props }: SessionProps & { settled
       [buckets, scale, range, overview],
     ),
   );
-  useCursorInView(view, step);
   return (
     <section className="pane" aria-label="Timeline">
       <TimelineToolbar {...props} view={view} />
@@ -41,15 +41,11 @@ export function TimelinePane({ settledStep, ...props }: SessionProps & { settled
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
       <section className="timeline-lanes" aria-label="Lanes" tabIndex={0}>
         <IdleLane buckets={buckets} scale={scale} />
-        <FeatureLanes {...props} step={settledStep} scale={scale} />
+        <Slots of={contributions('timelineLanes')} props={{ ...props, scale }} />
       </section>
     </section>
   );
 }
-
-const FeatureLanes = memo(function FeatureLanes(props: LaneProps): ReactNode {
-  return <Slots of={contributions('timelineLanes')} props={props} />;
-});
 
 /** Pans to a cursor that was moved out of sight. The end of a growing session moves no zoomed view. */
 function useCursorInView({ scale, pan, isZoomed }: TimelineView, step: number): void {
@@ -64,10 +60,12 @@ function useCursorInView({ scale, pan, isZoomed }: TimelineView, step: number): 
 
 type TrackProps = SessionProps & { view: TimelineView; track: React.RefObject<HTMLDivElement | null> };
 
-/** Lies over the canvas with all that follows the pointer, so that hovering repaints nothing else. */
+/** Lies over the canvas with all that follows the pointer, so that hovering or dragging repaints nothing else. */
 function Track({ view, track, ...props }: TrackProps): ReactNode {
-  const { session, overview, step } = props;
+  const { session, overview } = props;
   const { scale, buckets } = view;
+  const step = useDraggedOr(props.step);
+  useCursorInView(view, step);
   const { handlers, hover, brush } = useGestures(track, view, overview.compactions);
   const base = useDiffBase();
   return (
@@ -105,7 +103,7 @@ function Marker({
   const x = xOfCursor(scale, step);
   if (x < 0 || x > scale.width) return null;
   return (
-    <div className={`timeline-marker timeline-${kind}`} style={{ left: Math.floor(x) }}>
+    <div className={`timeline-marker timeline-${kind}`} style={{ translate: `${Math.floor(x)}px` }}>
       {kind !== 'hover' && (
         <span
           className="timeline-flag number"
