@@ -16,12 +16,7 @@ export class StepList implements Iterable<LazyStep> {
 
   get(step: number): LazyStep | undefined {
     if (step < 0 || step >= this.length) return undefined;
-    return this.pageAt(step - (step % PAGE_STEPS))[step % PAGE_STEPS];
-  }
-
-  /** From `from` up to, but without, `to`. */
-  *between(from: number, to: number): Generator<LazyStep> {
-    for (let step = from; step < Math.min(to, this.length); step++) yield this.get(step) as LazyStep;
+    return this.pages.get(step - (step % PAGE_STEPS))?.[step % PAGE_STEPS] ?? this.reader.lazyStep(step);
   }
 
   *[Symbol.iterator](): Generator<LazyStep> {

@@ -15,9 +15,13 @@ export default {
     const automatic = compactions.filter(
       ({ kind, trigger }) => kind === 'summary' && trigger !== 'manual' && trigger !== 'idle',
     );
-    const responses = (from: Compaction, to: Compaction): number =>
-      [...steps.between(from.step, to.step)].filter(({ type }) => type === 'assistant').length;
-    for (const run of runsOf(automatic, LOOP_LENGTH, (a, b) => responses(a, b) <= MOST_RESPONSES_BETWEEN)) {
+    const followsSoon = (from: Compaction, to: Compaction): boolean => {
+      let responses = 0;
+      for (let step = from.step; step < to.step && responses <= MOST_RESPONSES_BETWEEN; step++)
+        if (steps.get(step)?.type === 'assistant') responses++;
+      return responses <= MOST_RESPONSES_BETWEEN;
+    };
+    for (const run of runsOf(automatic, LOOP_LENGTH, followsSoon)) {
       yield {
         severity: 'warning',
         step: (run[LOOP_LENGTH - 1] as Compaction).step,
