@@ -8,10 +8,18 @@ import { type Bench, median, type Suite, timeMs } from '../suite';
 const SEED = 1;
 const MESSAGES_PER_COMMIT = 1000;
 
-/** Generates the replay's messages and inserts them into one table, with the settings of a replay's file. */
-function insertMessages(path: string, messages: number): void {
+const REPLAY_FILE_SETTINGS = 'PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF';
+
+interface Baseline {
+  path: string;
+  messages: number;
+  settings: string;
+}
+
+/** Generates the replay's messages and inserts them into one table. */
+function insertMessages({ path, messages, settings }: Baseline): void {
   const db = openSqlite(path);
-  db.exec(`PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
+  db.exec(`${settings};
     CREATE TABLE messages (id INTEGER PRIMARY KEY, kind TEXT, time INTEGER, text TEXT); BEGIN`);
   const insert = db.prepare('INSERT INTO messages VALUES (?, ?, ?, ?)');
   let id = 0;
@@ -33,23 +41,37 @@ async function replay(bench: Bench, messages: number): Promise<{ ms: number; pea
 const suite: Suite = {
   title: 'a summary-tree replay of 100,000 messages, with every check on and everything stored',
   probes: {
-    baseline: ({ path, messages }: { path: string; messages: number }) =>
-      timeMs(() => insertMessages(path, messages)),
+    baseline: (baseline: Baseline) => timeMs(() => insertMessages(baseline)),
   },
   async run(bench) {
     const messages = bench.quick ? 20_000 : 100_000;
     const path = join(bench.folder, 'baseline.sqlite');
+    const baseline = async (settings: string): Promise<number> => {
+      rmSync(path, { force: true });
+      return (await bench.inProcess<number>('baseline', { path, messages, settings })).value;
+    };
     const rounds = [];
     for (let round = 0; round < 3; round++) {
       rounds.push({
-        baselineMs: (await bench.inProcess<number>('baseline', { path, messages })).value,
+        baselineMs: await baseline(REPLAY_FILE_SETTINGS),
+        plainMs: await baseline(''),
         whole: await replay(bench, messages),
         tenth: await replay(bench, messages / 10),
       });
-      rmSync(path);
     }
     const wholeMs = median(rounds.map(({ whole }) => whole.ms));
-    bench.ratio('replay / generate and insert', wholeMs, median(rounds.map((it) => it.baselineMs)), 5);
+    bench.ratio(
+      'replay / generate and insert, same SQLite settings',
+      wholeMs,
+      median(rounds.map((it) => it.baselineMs)),
+      5,
+    );
+    bench.ratio(
+      "replay / the same with SQLite's defaults",
+      wholeMs,
+      median(rounds.map((it) => it.plainMs)),
+      5,
+    );
     bench.ratio('replay / replay of a tenth', wholeMs, median(rounds.map(({ tenth }) => tenth.ms)), 12);
     bench.memory('peak memory', Math.max(...rounds.map(({ whole }) => whole.peakRssBytes)), 400);
   },

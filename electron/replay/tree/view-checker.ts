@@ -34,6 +34,8 @@ export class ViewChecker {
   private readonly name: ViewName;
   private readonly settings: TreeSettings;
   private readonly board: TreeBoard;
+  private readonly high: number;
+  private readonly low: number;
   private lines: Line[] = [];
   private texts: (string | null)[] = [];
   private pendingPlaces: number[] = [];
@@ -44,13 +46,14 @@ export class ViewChecker {
     this.name = name;
     this.settings = settings;
     this.board = board;
+    this.high = settings[`${name}High`];
+    this.low = settings[`${name}Low`];
     this.size = settings.measure === 'rendered' ? FRAME_BYTES : 0;
   }
 
   /** Returns whether earlier lines changed, which only a batch may cause. */
   afterAppend(view: ObservedView, store: Evidence, id: number, batchIsForced: boolean): boolean {
-    const { name, board } = this;
-    const [high, low] = [this.settings[`${name}High`], this.settings[`${name}Low`]];
+    const { name, board, high, low } = this;
     this.followBuilds(view, store);
     this.size += this.sizeOf({ level: 0, index: id, text: null }, MARK);
     const mayMerge = this.batchIsOpen || batchIsForced || this.size > high;
@@ -83,8 +86,9 @@ export class ViewChecker {
     this.board.check('tiling', this.tilingFault(view, rows, count));
     [this.lines, this.texts, this.pendingPlaces] = [[], [], []];
     this.size = this.settings.measure === 'rendered' ? FRAME_BYTES : 0;
+    const storedTexts = store.nodeTexts(view.lines);
     for (const [place, line] of view.lines.entries()) {
-      const stored = store.nodeText(line);
+      const stored = storedTexts[place] ?? undefined;
       const expected = stored ?? MARK;
       const rendered = rows[place + 1] ?? '';
       this.checkLine(line, rendered === row(line, expected) ? expected : rendered, stored, store);

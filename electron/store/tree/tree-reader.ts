@@ -125,6 +125,16 @@ export class TreeReader {
       .get(this.base + nodePosition(address));
   }
 
+  /** In one query; null for an unbuilt node. */
+  nodeTexts(addresses: readonly NodeAddress[]): (string | null)[] {
+    return this.db
+      .statement<string | null>(
+        'SELECT (SELECT text FROM tree_nodes WHERE tree_nodes.id = ? + value) FROM json_each(?)',
+      )
+      .pluck()
+      .all(BigInt(this.base), JSON.stringify(addresses.map(nodePosition)));
+  }
+
   /** Null for a node that no summarizer of ours wrote. */
   callOf(address: NodeAddress): CallRecord | null {
     const row = this.db
