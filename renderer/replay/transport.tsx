@@ -1,32 +1,11 @@
 import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Run } from '../../shared/model/replay';
 import { useHotkeys } from '../app/hotkeys';
-import { parseStep } from '../app/route';
-import { formatCount, IconButton, Input, Select, Toolbar, toast, toastError } from '../ui';
+import { StepInput } from '../app/step-input';
+import { formatCount, IconButton, Select, Toolbar, toast, toastError } from '../ui';
 import { type Playback, SPEEDS } from './playback';
 import { POLICY_PARTS } from './policies';
-
-function StepBox({ step, seek }: Playback): ReactNode {
-  const [draft, setDraft] = useState<string | null>(null);
-  function commit(): void {
-    const target = parseStep(draft?.replace(/[,\s]/g, ''));
-    if (target !== null) seek(target);
-    setDraft(null);
-  }
-  return (
-    <Input
-      className="replay-step number"
-      aria-label="Step"
-      inputMode="numeric"
-      value={draft ?? step}
-      onFocus={(event) => event.target.select()}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-    />
-  );
-}
 
 export function Transport({ run, playback }: { run: Run; playback: Playback }): ReactNode {
   const { step, lastStep, playing, speed, setSpeed, toggle, seek } = playback;
@@ -114,7 +93,7 @@ export function Transport({ run, playback }: { run: Run; playback: Playback }): 
         value={step}
         onChange={(event) => seek(event.target.valueAsNumber)}
       />
-      <StepBox {...playback} />
+      <StepInput label="Step" value={step} steps={run.totalSteps ?? lastStep + 1} onChange={seek} />
       <span className="muted number">of {formatCount(lastStep)}</span>
     </Toolbar>
   );

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useCall } from '../app/calls';
 import { NotifyButton } from '../app/notifications';
-import { Checkbox, IconButton, Notice, SafeText, Section } from '../ui';
+import { Checkbox, IconButton, Notice, SafeText, Section, visibleText } from '../ui';
 
 export function FollowingSection(): ReactNode {
   const status = useCall('live.status', {}).data;
@@ -32,12 +32,12 @@ export function FollowingSection(): ReactNode {
         <ul className="settings-followed" aria-label="Followed paths">
           {status.paths.map((path) => (
             <li key={path} className="row">
-              <span className="spacer mono truncate" title={path}>
+              <span className="spacer mono truncate" title={visibleText(path)}>
                 <SafeText text={path} />
               </span>
               <IconButton
                 icon={X}
-                label={`Stop following ${path}`}
+                label={`Stop following ${visibleText(path)}`}
                 onClick={() => unfollow.mutate({ path })}
               />
             </li>

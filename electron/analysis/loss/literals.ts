@@ -27,13 +27,17 @@ const FIGURE =
 const BARE_NUMBER = /(?<![\w.,:/#-]|(?:^|\n)[ \t]{0,8})\d{3,12}(?![\w/:-])/g;
 const OPEN_TASK = /^[ \t]{0,8}(?:[-*] \[ \]|(?:[-*] )?TODO:) (.{4,300})/gm;
 const MAX_OF_A_KIND = 24;
+/** More than the longest unit. */
+const UNIT_CHARS = 32;
 
 /** The literals of a message. A number without a unit counts only if the user gave it. */
 export function literalsIn(message: string, author: 'user' | 'agent'): Literal[] {
   const text = scannable(message);
   const prose = text.includes('```') ? withoutCode(text) : text;
   const rest = prose.replace(URL_PATTERN, ' ');
-  const figures = [...rest.matchAll(FIGURE), ...(author === 'user' ? rest.matchAll(BARE_NUMBER) : [])];
+  // The patterns are tried at every letter, so they are spared the text after its last digit.
+  const numeric = rest.slice(0, lastDigitIn(rest) + UNIT_CHARS);
+  const figures = [...numeric.matchAll(FIGURE), ...(author === 'user' ? numeric.matchAll(BARE_NUMBER) : [])];
   return [
     ...urlsIn(text),
     ...namesIn(rest).slice(0, 2 * MAX_OF_A_KIND),
@@ -68,6 +72,12 @@ export function namesIn(text: string): Literal[] {
     }
   }
   return names;
+}
+
+function lastDigitIn(text: string): number {
+  let at = text.length - 1;
+  while (at >= 0 && (text.charCodeAt(at) < 0x30 || text.charCodeAt(at) > 0x39)) at--;
+  return at;
 }
 
 function withoutCode(text: string): string {

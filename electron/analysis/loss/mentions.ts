@@ -51,6 +51,9 @@ export class MentionReader {
   private readonly openErrors = new Map<string, Mention[]>();
   private openTasks: string[] = [];
 
+  /** Names inside commands state no fact and show no need, so a caller that wants only those can skip them. */
+  constructor(private readonly options = { readsArguments: true }) {}
+
   read(step: Step): Mention[] {
     return this.readLazily(step, (_, index) => step.blocks[index]?.text ?? null);
   }
@@ -61,7 +64,8 @@ export class MentionReader {
     if (!step.sent) return mentions;
     for (const [index, block] of step.blocks.entries())
       mentions.push(...this.readBlock(block, textOf(block, index) ?? '', index, step));
-    return mentions;
+    // A copy has no spare room, and a long session keeps one for each step.
+    return mentions.slice();
   }
 
   /** What the call behind a result did, while that result has not been read. */
@@ -96,7 +100,9 @@ export class MentionReader {
         const mentions = place('call', this.callFacts(call));
         for (const mention of mentions) mention.tokens = block.tokens / mentions.length;
         this.calls.set(block.callId, { action: call.action, mentions });
-        return [...mentions, ...place('argument', this.argumentsOf(call))];
+        return this.options.readsArguments
+          ? [...mentions, ...place('argument', this.argumentsOf(call))]
+          : mentions;
       }
       case 'tool-result': {
         const command = this.calls.get(block.callId)?.mentions.find(({ kind }) => kind === 'command');

@@ -5,7 +5,7 @@ import type { Mention } from './mentions';
 import { termsOf } from './terms';
 
 /** Bounds the work for a word that the user says in every message. */
-const MAX_CANDIDATES_PER_TERM = 24;
+const MAX_CANDIDATES_PER_TERM = 12;
 const REPEAT_SHARE = 0.6;
 
 /** `seen` is the number of the latest search that came by, which spares a set for each search. */

@@ -7,9 +7,10 @@ import {
   type Need,
 } from '../../../shared/model/loss';
 import type { Step } from '../../../shared/model/step';
-import { presenceIn } from '../../../shared/model/window';
+import { type Epoch, presenceIn, windowInEpoch } from '../../../shared/model/window';
 import type { LazyStep, SessionReader } from '../../store/session-reader';
 import { notesSavedBy } from '../session-memory';
+import { firstAfter } from './by-step';
 import { collectFacts, statesFact } from './facts';
 import { Holdings } from './holdings';
 import { createJudge } from './judge';
@@ -46,6 +47,7 @@ class LossAnalysis {
   private readonly reader: SessionReader;
   private readonly mentions: Mention[][];
   private readonly uses: LaterUses;
+  private readonly epochs: { step: number; epoch: Epoch }[];
   private readonly notesAt: (step: number) => string[];
   /** For each summary, the facts that live on in it. */
   private readonly carried = new Map<number, Fact[]>();
@@ -53,6 +55,7 @@ class LossAnalysis {
   constructor(reader: SessionReader, steps: Iterable<LazyStep>) {
     this.reader = reader;
     this.mentions = sessionMentions(steps);
+    this.epochs = reader.epochs().map((epoch) => ({ step: epoch.firstStep, epoch }));
     this.uses = new LaterUses(this.mentions.flat());
     this.notesAt = notesSavedBy(reader);
   }
@@ -130,7 +133,8 @@ class LossAnalysis {
     const { use, reason } = found;
     // After a rewind or an undo the source is back, and the compaction is not to blame.
     const source = fact.cleared ? this.resultStepOf(fact) : fact.lastStep;
-    const window = this.reader.window(use.step);
+    const epoch = this.epochs[firstAfter(this.epochs, use.step) - 1]?.epoch ?? null;
+    const window = windowInEpoch(epoch, use.step);
     if (presenceIn(window, source) === 'present' && presenceIn(window, step) === 'absent') return null;
     return {
       step: use.step,

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { WindowChange, WindowDiff } from '../../../shared/api/calls/session';
 import { usePacedCall } from '../../app/calls';
 import { setParam, setStep } from '../../app/router';
+import { StepInput } from '../../app/step-input';
 import {
   Badge,
   formatCount,
@@ -14,7 +15,6 @@ import {
   type Tone,
 } from '../../ui';
 import { compareFrom, type TranscriptTabProps, useDiffBase } from '../selection';
-import { StepInput } from '../step-input';
 import { BlockList } from './block-list';
 
 export function DiffPanel({ session, step, selected }: TranscriptTabProps): ReactNode {

@@ -4,10 +4,10 @@ import type { TimelineBucket } from '../../../shared/model/timeline';
 import type { SessionProps } from '../../app/feature';
 import { useHotkeys } from '../../app/hotkeys';
 import { setStep } from '../../app/router';
+import { StepInput } from '../../app/step-input';
 import { IconButton, KindLabel, LAYERS, Segmented, tokensOfLayer } from '../../ui';
 import { compactionsAround } from '../cursor';
 import { UNLOGGED_NAME } from '../size-breakdown';
-import { StepInput } from '../step-input';
 import { xOfCursor } from './scale';
 import type { TimelineView } from './use-timeline';
 
