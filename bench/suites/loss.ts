@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { sessionLoss } from '../../electron/analysis/loss/session-loss';
 import { importPaths } from '../../electron/importers/import-paths';
 import { SessionReader } from '../../electron/store/session-reader';
+import { listSessions } from '../../electron/store/sessions';
 import { Store } from '../../electron/store/store';
 import { seededRandom } from '../../electron/support/random';
 import { claudeCodeRecords } from '../logs/claude-code';
@@ -44,7 +45,10 @@ function* withLongLine(length: number): Generator<object> {
 async function measure(bench: Bench, log: string): Promise<Times> {
   const rounds: Times[] = [];
   for (let round = 0; round < 3; round++) {
-    rounds.push((await bench.inProcess<Times>('importThenLoss', { log, folder: `${log}.${round}` })).value);
+    // Each starts cold, as its job does in the app.
+    const folder = `${log}.${round}`;
+    const importMs = (await bench.inProcess<number>('import', { log, folder })).value;
+    rounds.push({ importMs, lossMs: (await bench.inProcess<number>('loss', { folder })).value });
   }
   return { importMs: median(rounds.map((it) => it.importMs)), lossMs: median(rounds.map((it) => it.lossMs)) };
 }
@@ -52,17 +56,18 @@ async function measure(bench: Bench, log: string): Promise<Times> {
 const suite: Suite = {
   title: 'the loss of every compaction in a session',
   probes: {
-    async importThenLoss({ log, folder }: { log: string; folder: string }): Promise<Times> {
+    async import({ log, folder }: { log: string; folder: string }): Promise<number> {
       const store = Store.open(folder);
-      let id = '';
-      const importMs = await timeMs(async () => {
-        id = (await importPaths(store, [log])).sessionIds[0] as string;
-      });
-      const lossMs = await timeMs(() => {
-        if (sessionLoss(new SessionReader(store, id)).length === 0) throw new Error(`${log} never compacts.`);
-      });
+      const ms = await timeMs(() => importPaths(store, [log]));
       store.close();
-      return { importMs, lossMs };
+      return ms;
+    },
+    loss({ folder }: { folder: string }): Promise<number> {
+      const store = Store.open(folder);
+      const reader = new SessionReader(store, listSessions(store)[0]?.id ?? '');
+      return timeMs(() => {
+        if (sessionLoss(reader).length === 0) throw new Error('The session never compacts.');
+      });
     },
   },
   async run(bench) {
