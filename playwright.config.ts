@@ -10,6 +10,8 @@ export default defineConfig<DoorOption>({
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 15_000 },
+  // A test that passes only at its second try is listed as flaky.
+  retries: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

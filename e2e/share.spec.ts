@@ -27,6 +27,7 @@ test('the steps around a real compaction open at the same step in another store'
   const { step } = (await here.call('session.overview', { id })).compactions[1];
   await here.goto(`#/session/${id}?step=${step + 2}`);
   const shown = (page: Page) => page.locator(`article[aria-label^="Step ${step + 2},"]`);
+  await expect(shown(here.page)).toContainText('Tool call');
   const text = await shown(here.page).innerText();
   await here.page.keyboard.press('ControlOrMeta+e');
   await here.page.getByRole('combobox', { name: 'Steps' }).selectOption(String(step));
