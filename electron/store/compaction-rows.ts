@@ -20,30 +20,36 @@ export function insertCompaction(
   facts: CompactionFacts,
   before: { tokens: number | null; window: WindowEntry[] },
 ): void {
-  store
-    .statement(
-      'INSERT INTO compactions (session, step, tokens_before, facts, window_before) VALUES (?, ?, ?, ?, ?)',
-    )
-    .run(session, step, before.tokens, JSON.stringify(facts), JSON.stringify(before.window));
+  store.run(
+    'INSERT INTO compactions (session, step, tokens_before, facts, window_before) VALUES (?, ?, ?, ?, ?)',
+    session,
+    step,
+    before.tokens,
+    JSON.stringify(facts),
+    JSON.stringify(before.window),
+  );
 }
 
 /** Copies what a list of compactions shows from the step, whose summary may arrive a record later. */
-export function describeCompaction(store: Store, session: number, step: number, stored: StoredStep): void {
-  const {
-    tokensBefore: _before,
-    tokensAfter: _after,
-    step: _step,
-    ...facts
-  } = findCompaction(store, session, step) as Compaction;
+export function describeCompaction(
+  store: Store,
+  session: number,
+  step: number,
+  facts: CompactionFacts,
+  stored: StoredStep,
+): void {
   const described = {
     ...facts,
     line: stored.records[0]?.[2] ?? null,
     time: stored.time,
     summaryState: summaryState(facts, stored),
   };
-  store
-    .statement('UPDATE compactions SET facts = ? WHERE session = ? AND step = ?')
-    .run(JSON.stringify(described), session, step);
+  store.run(
+    'UPDATE compactions SET facts = ? WHERE session = ? AND step = ?',
+    JSON.stringify(described),
+    session,
+    step,
+  );
 }
 
 /** Gives the compactions from `fromStep` up to a call that call's context as their size afterwards. */
@@ -54,14 +60,23 @@ export function measureCompactions(
   callStep: number,
   tokens: number,
 ): void {
-  store
-    .statement('UPDATE compactions SET tokens_after = ? WHERE session = ? AND step >= ? AND step < ?')
-    .run(tokens, session, fromStep, callStep);
+  store.run(
+    'UPDATE compactions SET tokens_after = ? WHERE session = ? AND step >= ? AND step < ?',
+    tokens,
+    session,
+    fromStep,
+    callStep,
+  );
 }
 
 export function findCompaction(store: Store, session: number, step: number): Compaction | null {
   const row = store.statement<Row>(`${SELECT} AND step = ?`).get(session, step);
   return row ? toCompaction(row) : null;
+}
+
+export function compactionFacts(store: Store, session: number, step: number): CompactionFacts | null {
+  const row = store.statement<Row>(`${SELECT} AND step = ?`).get(session, step);
+  return row ? (JSON.parse(row.facts) as CompactionFacts) : null;
 }
 
 export function listCompactions(store: Store, session: number): Compaction[] {

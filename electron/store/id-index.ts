@@ -24,6 +24,7 @@ const warmTables = new WeakMap<Store, Map<number, WarmTable>>();
 export class IdIndex {
   private table: Float64Array | null = null;
   private count = 0;
+  private nextPage = 0;
   private unsaved: number[] = [];
 
   constructor(
@@ -50,11 +51,8 @@ export class IdIndex {
     if (this.unsaved.length === 0) return;
     const { store, session, count } = this;
     const bytes = Buffer.from(Float64Array.from(this.unsaved).buffer);
-    const page = store
-      .statement<number>('SELECT coalesce(max(page) + 1, 0) FROM id_pages WHERE session = ?')
-      .pluck()
-      .get(session) as number;
-    store.statement('INSERT INTO id_pages (session, page, bytes) VALUES (?, ?, ?)').run(session, page, bytes);
+    const page = this.nextPage++;
+    store.run('INSERT INTO id_pages (session, page, bytes) VALUES (?, ?, ?)', session, page, bytes);
     this.unsaved = [];
     const warm = this.warm().set(session, { table: this.loaded(), count, page, bytes });
     if (warm.size > WARM_SESSIONS) warm.delete(warm.keys().next().value as number);
@@ -68,11 +66,13 @@ export class IdIndex {
       const since = this.pagesFrom(warm.page);
       if (since.length === 1 && since[0]?.equals(warm.bytes)) {
         this.count = warm.count;
+        this.nextPage = warm.page + 1;
         this.table = warm.table;
         return this.table;
       }
     }
     const pages = this.pagesFrom(0);
+    this.nextPage = pages.length;
     const pairs = pages.reduce((sum, page) => sum + page.length / 16, 0);
     this.table = new Float64Array(2 * Math.max(INITIAL_SLOTS, 2 ** Math.ceil(Math.log2(2 * pairs + 1))));
     for (const page of pages) this.putAll(new Float64Array(new Uint8Array(page).buffer));

@@ -1,13 +1,21 @@
+import type { CompactionFacts } from '../../shared/model/compaction';
 import type { BlockKind } from '../../shared/model/content';
 import type { EventData } from '../../shared/model/events';
 import type { SessionCounts } from '../../shared/model/session';
 import type { ModelCall, Step } from '../../shared/model/step';
-import { type Epoch, type EpochReason, mergeEntries, type WindowEntry } from '../../shared/model/window';
+import {
+  type Epoch,
+  type EpochReason,
+  mergeEntries,
+  type WindowEntry,
+  windowInEpoch,
+} from '../../shared/model/window';
 import { oneLine } from '../support/text';
-import { describeCompaction, findCompaction, insertCompaction, measureCompactions } from './compaction-rows';
+import { compactionFacts, describeCompaction, insertCompaction, measureCompactions } from './compaction-rows';
 import type { BlockDraft, CompactionDraft, MessageDraft, SessionWriter, SourceRecord } from './drafts';
 import { type ObservedGuards, saveObservedGuards } from './guards/observed-guards';
 import { IdIndex } from './id-index';
+import { RecentEpochs } from './recent-epochs';
 import {
   addSessionAlias,
   loadRecorderState,
@@ -16,6 +24,7 @@ import {
   saveRecorderState,
   type Tally,
 } from './sessions';
+import type { SourceBytes } from './source-bytes';
 import { StepLog } from './step-log';
 import type { Store } from './store';
 import { appendBlocks, type StoredStep } from './stored-step';
@@ -42,22 +51,31 @@ export function writeSession<Result>(
   });
 }
 
-/** Use it inside a write transaction, `flush` before the commit, and drop it after a rollback. */
+/**
+ * Use it inside a write transaction, `flush` before the commit, and drop it after a rollback. It
+ * keeps the session's recent past in memory, so that an import seldom has to read what it wrote.
+ */
 export class SessionRecorder implements SessionWriter {
   private readonly log: StepLog;
   private readonly ids: IdIndex;
+  private readonly epochs: RecentEpochs;
+  private readonly timeline: TimelineRows;
   private readonly summary: SessionSummary;
   private readonly tally: Tally;
   private readonly recent = new Map<number, StoredStep>();
+  private readonly recentFacts = new Map<number, CompactionFacts>();
   private readonly unsaved = new Set<number>();
   private savedSteps: number;
 
   constructor(
     private readonly store: Store,
     private readonly key: number,
+    arriving?: () => SourceBytes,
   ) {
     const { source, summary, tally } = loadRecorderState(store, key);
-    this.log = new StepLog(store, key, source);
+    this.log = new StepLog(store, key, source, arriving);
+    this.epochs = new RecentEpochs(this.log);
+    this.timeline = new TimelineRows(store, key, summary.steps);
     this.ids = new IdIndex(store, key);
     this.summary = summary;
     this.tally = tally;
@@ -94,8 +112,9 @@ export class SessionRecorder implements SessionWriter {
     const before = { tokens: this.tally.lastCall?.tokens ?? null, window: this.window() };
     const step = this.addStep({ type: 'compaction', time, records: [], blocks: [] });
     insertCompaction(this.store, this.key, step, facts, before);
+    this.recentFacts.set(step, facts);
     const reason = facts.kind === 'micro' ? 'prune' : 'compaction';
-    this.log.saveEpoch({ firstStep: step, reason, appendsFrom: step + 1, carried: mergeEntries(window) });
+    this.epochs.save({ firstStep: step, reason, appendsFrom: step + 1, carried: mergeEntries(window) });
     this.addBlocks(step, record, blocks);
     this.summary.compactionCount++;
     this.tally.unmeasuredFrom ??= step;
@@ -105,7 +124,7 @@ export class SessionRecorder implements SessionWriter {
   amendCompaction(window: WindowEntry[]): void {
     const step = this.steps - 1;
     this.change(step);
-    this.log.saveEpoch({ ...(this.log.epochAt(step) as Epoch), carried: mergeEntries(window) });
+    this.epochs.save({ ...(this.epochs.at(step) as Epoch), carried: mergeEntries(window) });
   }
 
   addBlocks(step: number, record: SourceRecord | null, blocks: BlockDraft[]): void {
@@ -166,7 +185,7 @@ export class SessionRecorder implements SessionWriter {
   }
 
   continueFrom(window: WindowEntry[], reason: Exclude<EpochReason, 'compaction'>): void {
-    this.log.saveEpoch({
+    this.epochs.save({
       firstStep: this.steps,
       reason,
       appendsFrom: this.steps,
@@ -175,16 +194,15 @@ export class SessionRecorder implements SessionWriter {
   }
 
   addEvent<Data extends EventData>(data: Data, at: { time: number | null; line?: number | null }): void {
-    this.store
-      .statement('INSERT INTO events (session, type, step, line, time, data) VALUES (?, ?, ?, ?, ?, ?)')
-      .run(
-        this.key,
-        data.type,
-        this.steps - 1,
-        at.line ?? null,
-        at.time === null ? null : Math.round(at.time),
-        JSON.stringify(data),
-      );
+    this.store.run(
+      'INSERT INTO events (session, type, step, line, time, data) VALUES (?, ?, ?, ?, ?, ?)',
+      this.key,
+      data.type,
+      this.steps - 1,
+      at.line ?? null,
+      at.time === null ? null : Math.round(at.time),
+      JSON.stringify(data),
+    );
   }
 
   observeGuards(guards: ObservedGuards, at: { time: number | null; line?: number | null }): void {
@@ -197,7 +215,7 @@ export class SessionRecorder implements SessionWriter {
   }
 
   window(step?: number): WindowEntry[] {
-    return step === undefined ? this.log.windowLeadingTo(this.steps) : this.log.windowAfter(step);
+    return windowInEpoch(this.epochs.at(step ?? this.steps), step ?? this.steps - 1);
   }
 
   readStep(step: number): Step {
@@ -218,31 +236,43 @@ export class SessionRecorder implements SessionWriter {
       const stored = this.stored(step);
       if (step < this.savedSteps) this.log.update(step, stored);
       else this.log.insert(step, stored);
-      if (stored.type === 'compaction') describeCompaction(this.store, this.key, step, stored);
+      if (stored.type === 'compaction')
+        describeCompaction(this.store, this.key, step, this.factsAt(step) as CompactionFacts, stored);
       firstChanged = Math.min(firstChanged, step);
     }
     if (this.unsaved.size > 0) this.updateTimeline(firstChanged);
     this.unsaved.clear();
     this.savedSteps = this.steps;
-    for (const step of this.recent.keys()) if (step < this.steps - RECENT_STEPS) this.recent.delete(step);
+    this.forgetBefore(this.steps - RECENT_STEPS);
     this.ids.save();
     saveRecorderState(this.store, this.key, this.summary, this.tally);
   }
 
   private updateTimeline(fromStep: number): void {
-    const { store, key, summary, log } = this;
-    const rows = new TimelineRows(store, key);
-    extendTimeline(rows, {
+    const { summary, epochs, timeline } = this;
+    extendTimeline(timeline, {
       fromStep,
       steps: summary.steps,
-      epochStart: log.epochAt(fromStep - 1)?.firstStep ?? 0,
-      epochs: log.epochsFrom(fromStep),
+      epochStart: epochs.at(fromStep - 1)?.firstStep ?? 0,
+      epochs: epochs.from(fromStep),
       step: (step) => this.stored(step),
-      recordedAfter: (step) => findCompaction(store, key, step)?.recordedTokensAfter,
+      recordedAfter: (step) => this.factsAt(step)?.recordedTokensAfter,
       calibration: this.tally.calibration,
     });
     summary.scale = fittedScale(this.tally.calibration);
-    summary.sparkline = sparkline(rows, summary);
+    summary.sparkline = sparkline(timeline, summary);
+  }
+
+  private factsAt(step: number): CompactionFacts | null {
+    if (this.stored(step).type !== 'compaction') return null;
+    return this.recentFacts.get(step) ?? compactionFacts(this.store, this.key, step);
+  }
+
+  private forgetBefore(first: number): void {
+    for (const byStep of [this.recent, this.recentFacts])
+      for (const step of byStep.keys()) if (step < first) byStep.delete(step);
+    this.epochs.forgetBefore(first);
+    this.timeline.keepLast(RECENT_STEPS, this.steps);
   }
 
   private titleFrom(pieces: BlockDraft['pieces'] | undefined): void {

@@ -157,7 +157,7 @@ export function childSessions(store: Store, id: string): Session[] {
 }
 
 export function addSessionAlias(store: Store, key: number, alias: string): void {
-  store.statement('INSERT OR IGNORE INTO session_aliases VALUES (?, ?)').run(key, alias.toWellFormed());
+  store.run('INSERT OR IGNORE INTO session_aliases VALUES (?, ?)', key, alias.toWellFormed());
 }
 
 /** Deletes a session with its subagents. Their logs are no longer followed. */
@@ -188,11 +188,13 @@ export function loadRecorderState(
 }
 
 export function saveRecorderState(store: Store, key: number, summary: SessionSummary, tally: Tally): void {
-  store
-    .statement(
-      'UPDATE sessions SET parent_id = ?, summary = ?, tally = ?, revision = revision + 1 WHERE key = ?',
-    )
-    .run(summary.parentId, JSON.stringify(summary), JSON.stringify(tally), key);
+  store.run(
+    'UPDATE sessions SET parent_id = ?, summary = ?, tally = ?, revision = revision + 1 WHERE key = ?',
+    summary.parentId,
+    JSON.stringify(summary),
+    JSON.stringify(tally),
+    key,
+  );
 }
 
 function selectSessions(store: Store, clause: string, ...parameters: unknown[]): Session[] {

@@ -9,13 +9,20 @@ export const SHARED_PAYLOAD_BYTES = 16 * 1024;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
-interface Span {
+export interface Span {
   offset: number;
   length: number;
 }
 
+/** A stretch of a log. */
+export interface SourceBytes {
+  /** Where `bytes` start in the log. */
+  start: number;
+  bytes: Buffer;
+}
+
 /**
- * Appends `bytes` to a source at `start`. `records` are the JSON values in them, by their offset in
+ * Appends `bytes` to a source at `start`. `records` are long JSON values in them, by their offset in
  * the source: a long string inside one is stored once, however often it recurs in any source.
  */
 export function appendSourceBytes(
@@ -39,7 +46,6 @@ export function appendSourceBytes(
     }
   };
   for (const record of records) {
-    if (record.length < SHARED_PAYLOAD_BYTES) continue;
     const from = record.offset - start;
     for (const payload of longStrings(bytes, from, from + record.length)) {
       addPlainUpTo(payload.offset);
@@ -60,16 +66,19 @@ export function sourceHolds(store: Store, source: number, offset: number, bytes:
 }
 
 function readParts(store: Store, source: number, { offset, length }: Span, read: typeof loadBlob): Buffer {
-  const parts = store
+  const slices = partsOf(store, source, { offset, length }).map(({ start, blob }) =>
+    read(store, blob).subarray(Math.max(0, offset - start), offset + length - start),
+  );
+  return slices.length === 1 ? (slices[0] as Buffer) : Buffer.concat(slices);
+}
+
+function partsOf(store: Store, source: number, { offset, length }: Span): { start: number; blob: number }[] {
+  return store
     .statement<{ start: number; blob: number }>(
       `SELECT start, blob FROM source_parts WHERE source = @source AND start < @end AND start >=
          (SELECT max(start) FROM source_parts WHERE source = @source AND start <= @offset) ORDER BY start`,
     )
     .all({ source, offset, end: offset + length });
-  const slices = parts.map(({ start, blob }) =>
-    read(store, blob).subarray(Math.max(0, offset - start), offset + length - start),
-  );
-  return slices.length === 1 ? (slices[0] as Buffer) : Buffer.concat(slices);
 }
 
 /** Reads a source's records, with no query while they lie in the part that it read last. */
@@ -90,11 +99,7 @@ export class SourceCursor {
   }
 
   private moveTo(offset: number): void {
-    const part = this.store
-      .statement<{ start: number; blob: number }>(
-        'SELECT start, blob FROM source_parts WHERE source = ? AND start <= ? ORDER BY start DESC LIMIT 1',
-      )
-      .get(this.source, offset);
+    const [part] = partsOf(this.store, this.source, { offset, length: 1 });
     if (!part) return;
     this.start = part.start;
     this.bytes = blobBytes(this.store, part.blob);

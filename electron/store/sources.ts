@@ -91,15 +91,23 @@ export function sourceSize(store: Store, source: number): number | null {
 }
 
 export function saveSource(store: Store, { key, path, size, complete, progress }: Source): void {
-  store
-    .statement('UPDATE sources SET path = ?, size = ?, progress = ?, complete = ? WHERE key = ?')
-    .run(path, size, JSON.stringify(progress), Number(complete), key);
+  store.run(
+    'UPDATE sources SET path = ?, size = ?, progress = ?, complete = ? WHERE key = ?',
+    path,
+    size,
+    JSON.stringify(progress),
+    Number(complete),
+    key,
+  );
 }
 
 export function linkFile(store: Store, path: string, source: number, stamp: string | null): void {
-  store
-    .statement('INSERT OR REPLACE INTO source_files (path, source, stamp) VALUES (?, ?, ?)')
-    .run(path, source, stamp);
+  store.run(
+    'INSERT OR REPLACE INTO source_files (path, source, stamp) VALUES (?, ?, ?)',
+    path,
+    source,
+    stamp,
+  );
 }
 
 export function addWarning(
@@ -107,19 +115,18 @@ export function addWarning(
   source: number,
   { file, line, message, provisional }: SourceWarning,
 ): void {
-  store
-    .statement('INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)')
-    .run(
-      source,
-      file ?? null,
-      line === null ? null : Math.trunc(line),
-      message.toWellFormed(),
-      Number(provisional ?? false),
-    );
+  store.run(
+    'INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)',
+    source,
+    file ?? null,
+    line === null ? null : Math.trunc(line),
+    message.toWellFormed(),
+    Number(provisional ?? false),
+  );
 }
 
 export function withdrawProvisionalWarnings(store: Store, source: number): void {
-  store.statement('DELETE FROM warnings WHERE source = ? AND provisional').run(source);
+  store.run('DELETE FROM warnings WHERE source = ? AND provisional', source);
 }
 
 export function sourceWarnings(store: Store, source: number): ImportWarning[] {

@@ -2,7 +2,7 @@ import { MemscopeError } from '../../shared/model/errors';
 import type { Step } from '../../shared/model/step';
 import { type Epoch, type EpochReason, type WindowEntry, windowInEpoch } from '../../shared/model/window';
 import { SizedCache } from '../support/sized-cache';
-import { SourceCursor } from './source-bytes';
+import { type SourceBytes, SourceCursor } from './source-bytes';
 import type { Store } from './store';
 import { type RecordSpan, type StoredStep, toStep } from './stored-step';
 
@@ -26,6 +26,8 @@ export class StepLog {
     readonly store: Store,
     readonly session: number,
     private readonly source: number | null,
+    /** The part of the log that is being imported, and is not yet in the store. */
+    private readonly arriving?: () => SourceBytes,
   ) {}
 
   load(step: number): StoredStep {
@@ -48,15 +50,21 @@ export class StepLog {
 
   /** Not an upsert, for which SQLite would first copy every page that the row touches. */
   insert(step: number, stored: StoredStep): void {
-    this.store
-      .statement('INSERT INTO steps (session, step, body) VALUES (?, ?, ?)')
-      .run(this.session, step, JSON.stringify(stored));
+    this.store.run(
+      'INSERT INTO steps (session, step, body) VALUES (?, ?, ?)',
+      this.session,
+      step,
+      JSON.stringify(stored),
+    );
   }
 
   update(step: number, stored: StoredStep): void {
-    this.store
-      .statement('UPDATE steps SET body = ? WHERE session = ? AND step = ?')
-      .run(JSON.stringify(stored), this.session, step);
+    this.store.run(
+      'UPDATE steps SET body = ? WHERE session = ? AND step = ?',
+      JSON.stringify(stored),
+      this.session,
+      step,
+    );
   }
 
   withText(step: number, stored: StoredStep): Step {
@@ -64,6 +72,9 @@ export class StepLog {
   }
 
   recordBytes(offset: number, length: number): Buffer {
+    const arriving = this.arriving?.();
+    if (arriving && offset >= arriving.start)
+      return arriving.bytes.subarray(offset - arriving.start, offset - arriving.start + length);
     this.cursor ??= new SourceCursor(this.store, this.source as number);
     return this.cursor.read(offset, length);
   }
@@ -97,11 +108,14 @@ export class StepLog {
 
   /** Replaces an epoch that was to start at the same step and so never held one. */
   saveEpoch({ firstStep, reason, appendsFrom, carried }: Epoch): void {
-    this.store
-      .statement(
-        'INSERT OR REPLACE INTO epochs (session, first_step, reason, appends_from, carried) VALUES (?, ?, ?, ?, ?)',
-      )
-      .run(this.session, firstStep, reason, appendsFrom, JSON.stringify(carried));
+    this.store.run(
+      'INSERT OR REPLACE INTO epochs (session, first_step, reason, appends_from, carried) VALUES (?, ?, ?, ?, ?)',
+      this.session,
+      firstStep,
+      reason,
+      appendsFrom,
+      JSON.stringify(carried),
+    );
   }
 
   windowAfter(step: number): WindowEntry[] {

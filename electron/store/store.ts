@@ -26,8 +26,18 @@ export function storeFolder(chosen?: string, env: NodeJS.ProcessEnv = process.en
   return resolve(chosen || env.MEMSCOPE_STORE || envPaths('memscope', { suffix: '' }).data);
 }
 
+export type Write = [sql: string, parameters: unknown[]];
+
+/** Holds writes back until something else needs the database. */
+export interface WriteQueue {
+  writes: Write[];
+  /** Applies the writes, and takes itself off the store. */
+  catchUp(): void;
+}
+
 /** One connection to a store. Every thread opens its own. */
 export class Store {
+  queue: WriteQueue | null = null;
   private readonly statements = new Map<string, Statement>();
   private readonly transaction: ReturnType<Database['transaction']>;
 
@@ -58,6 +68,7 @@ export class Store {
 
   /** Prepared once for each connection. */
   statement<Row = unknown>(sql: string): Statement<Row> {
+    this.queue?.catchUp();
     let statement = this.statements.get(sql);
     if (!statement) {
       statement = this.db.prepare(sql);
@@ -66,13 +77,21 @@ export class Store {
     return statement as Statement<Row>;
   }
 
+  /** A write whose result nobody needs, and which can therefore wait in the queue. */
+  run(sql: string, ...parameters: unknown[]): void {
+    if (this.queue) this.queue.writes.push([sql, parameters]);
+    else this.statement(sql).run(...parameters);
+  }
+
   /** All or nothing, with the write lock taken first. Calls can nest. */
   write<Result>(work: () => Result): Result {
+    this.queue?.catchUp();
     return this.transaction.immediate(work) as Result;
   }
 
   /** Several queries that see one state of the store, whatever others commit meanwhile. */
   read<Result>(work: () => Result): Result {
+    this.queue?.catchUp();
     return this.db.inTransaction ? work() : (this.transaction.deferred(work) as Result);
   }
 

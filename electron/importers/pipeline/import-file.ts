@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { MemscopeError } from '../../../shared/model/errors';
 import type { ImportWarning, SessionOrigin } from '../../../shared/model/session';
-import { BackgroundCheckpoints } from '../../store/checkpoints';
+import { Overtaken } from '../../store/appending/source-append';
+import { SourceAppender } from '../../store/appending/source-appender';
 import { requireSession, sessionsOfSource } from '../../store/sessions';
 import { deleteSource } from '../../store/source-bytes';
 import {
@@ -15,17 +16,17 @@ import {
 } from '../../store/sources';
 import type { Store } from '../../store/store';
 import type { Extractor, Importer } from '../importer';
-import type { Batch } from '../reading/batch';
-import { lineBatches, parseLines } from '../reading/json-lines';
+import { asStretch, type Stretch } from '../reading/batch';
+import { lineStretches, parseLines } from '../reading/json-lines';
 import { LogFile } from '../reading/log-file';
 import { importerClaiming, importerOf } from '../registry';
 import { detect, NotALog } from './detect';
 import { fileStamp } from './find-logs';
-import { Ingest, Overtaken, type Progress } from './ingest';
+import { Ingest, type Progress } from './ingest';
 import { hashOf, headHash, isWhole, matchSource } from './match-source';
 import { reconcile } from './reconcile';
 
-const EXTRACTED_BATCH_LENGTH = 1024 * 1024;
+const EXTRACTED_STRETCH_LENGTH = 1024 * 1024;
 
 export interface FileOptions {
   signal?: AbortSignal;
@@ -46,13 +47,13 @@ export interface FileImport {
 /** Imports one log, or what is new in it. Whatever was committed before a throw stays, and is resumed. */
 export async function importFile(store: Store, path: string, options: FileOptions = {}): Promise<FileImport> {
   for (;;) {
-    const checkpoints = new BackgroundCheckpoints(store.db);
+    const appender = new SourceAppender(store);
     try {
-      return await new FileImporter(store, path, options, checkpoints).run();
+      return await new FileImporter(store, path, options, appender).run();
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error;
     } finally {
-      await checkpoints.end();
+      await appender.close();
     }
   }
 }
@@ -61,12 +62,14 @@ class FileImporter {
   private readonly name: string;
   private stamp: string | null = null;
   private ruledOut: number[] = [];
+  /** How far into the file each stretch reaches that has not been reported. */
+  private readonly unreported: number[] = [];
 
   constructor(
     private readonly store: Store,
     private readonly path: string,
     private readonly options: FileOptions,
-    private readonly checkpoints: BackgroundCheckpoints,
+    private readonly appender: SourceAppender,
   ) {
     this.name = options.shownPath ?? path;
   }
@@ -108,7 +111,7 @@ class FileImporter {
     const { importer, head, document } = await detect(log);
     const ingest = this.start(importer, hash, document ? 'document' : 'lines', head);
     if (!document) return this.readLines(ingest, log);
-    return this.finish(ingest, document, 0);
+    return this.finish(ingest, asStretch(document), 0);
   }
 
   private start(importer: Importer, hash: string, layout: Progress['layout'], head: unknown[]): Ingest {
@@ -125,11 +128,11 @@ class FileImporter {
 
   private async readLines(ingest: Ingest, log: LogFile): Promise<FileImport> {
     const { size: from, progress } = ingest.source;
-    for await (const batch of lineBatches(log, from, progress.line)) {
-      if (batch.last) return this.finish(ingest, batch, from);
-      await this.commit(ingest, batch, log.position);
+    for await (const stretch of lineStretches(log, from, progress.line)) {
+      if (stretch.last) return this.finish(ingest, stretch, from);
+      await this.commit(ingest, stretch, log.position);
     }
-    throw new Error('The lines ended without a last batch.');
+    throw new Error('The lines ended without a last stretch.');
   }
 
   private async extract(
@@ -152,36 +155,39 @@ class FileImporter {
     const from = source.size;
     const cursorBefore = JSON.stringify(source.progress.cursor);
     let lines = '';
-    const takeBatch = (): Batch => {
+    const takeStretch = (): Stretch => {
       const batch = parseLines(Buffer.from(lines), source.size, source.progress.line);
       lines = '';
-      return batch;
+      return asStretch(batch);
     };
     for (const record of extractor.changes(this.path, source.progress.cursor)) {
       lines += `${JSON.stringify(record)}\n`;
-      if (lines.length >= EXTRACTED_BATCH_LENGTH) await this.commit(ingest, takeBatch(), 0);
+      if (lines.length >= EXTRACTED_STRETCH_LENGTH) await this.commit(ingest, takeStretch(), 0);
     }
     const unchanged =
       goesOn && source.complete && lines === '' && JSON.stringify(source.progress.cursor) === cursorBefore;
     return unchanged && source.size === from
       ? this.result(source, 0)
-      : this.finish(ingest, takeBatch(), from);
+      : this.finish(ingest, takeStretch(), from);
   }
 
-  private async commit(ingest: Ingest, batch: Batch, fileBytesRead: number): Promise<void> {
+  private async commit(ingest: Ingest, stretch: Stretch, fileBytesRead: number): Promise<void> {
+    const { appender, unreported } = this;
     this.options.signal?.throwIfAborted();
-    ingest.commit(batch);
-    this.options.onCommit?.(fileBytesRead, this.sessionIds(ingest.source));
-    await this.checkpoints.committed(batch.bytes.length);
+    ingest.commit(appender, stretch);
+    unreported.push(fileBytesRead);
+    await appender.keepPace();
+    const committed = unreported.splice(0, unreported.length - appender.pending).at(-1);
+    if (committed !== undefined) this.options.onCommit?.(committed, this.sessionIds(ingest.source));
     // Lets a cancel arrive, and other writers take the lock.
     await setImmediate();
   }
 
-  private finish(ingest: Ingest, batch: Batch, from: number): FileImport {
+  private finish(ingest: Ingest, stretch: Stretch, from: number): FileImport {
     const { store, name } = this;
     const { source } = ingest;
     this.options.signal?.throwIfAborted();
-    ingest.commit(batch, { stamp: this.stamp });
+    ingest.commit(this.appender, stretch, { stamp: this.stamp });
     const result = this.result(source, source.size - from);
     if (result.sessionIds.length === 0) {
       deleteSource(store, source.key);

@@ -1,11 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import type { SessionOrigin } from '../../../shared/model/session';
+import { Overtaken } from '../../store/appending/source-append';
+import type { SourceAppender } from '../../store/appending/source-appender';
 import type { SessionWriter, SourceRecord } from '../../store/drafts';
 import { errorCode } from '../../store/failures';
 import { SessionRecorder } from '../../store/session-recorder';
 import { createSession, findSession, sessionsOfSource } from '../../store/sessions';
-import { appendSourceBytes } from '../../store/source-bytes';
+import { SHARED_PAYLOAD_BYTES, type SourceBytes, type Span } from '../../store/source-bytes';
 import {
   addWarning,
   createSource,
@@ -13,7 +15,6 @@ import {
   type Source,
   type SourceWarning,
   saveSource,
-  sourceSize,
   sourcesWithHead,
   withdrawProvisionalWarnings,
 } from '../../store/sources';
@@ -21,7 +22,7 @@ import type { Store } from '../../store/store';
 import type { JsonObject } from '../../support/json';
 import { oneLine } from '../../support/text';
 import type { ImportContext, Importer } from '../importer';
-import type { Batch } from '../reading/batch';
+import type { Batch, Stretch } from '../reading/batch';
 import { members } from '../reading/json-spans';
 
 const MAX_WARNINGS = 1000;
@@ -49,21 +50,19 @@ export interface NewSource {
   ruledOut: number[];
 }
 
-/** Another import of the same log got further meanwhile: look at the store again, and go on from there. */
-export class Overtaken extends Error {}
-
-/** Feeds batches through an importer into the store. Each is one transaction, with the place to resume. */
+/** Feeds stretches through an importer into the store. Each is one transaction, with the place to resume. */
 export class Ingest implements ImportContext<unknown> {
   private readonly recorders = new Map<string, SessionRecorder>();
   private readonly touched = new Set<SessionRecorder>();
   private readonly memberCache = new Map<number, ReturnType<typeof members>>();
-  private batch!: Batch;
+  private arriving!: SourceBytes;
+  private batches!: IterableIterator<Batch>;
   private line: number | null = null;
 
   private constructor(
     private readonly store: Store,
     private readonly importer: Importer,
-    /** Its key is 0 until the first batch creates it. */
+    /** Its key is 0 until the first stretch creates it. */
     readonly source: Source<Progress>,
     private readonly fresh: NewSource | null,
   ) {}
@@ -102,34 +101,43 @@ export class Ingest implements ImportContext<unknown> {
     return this.fresh?.head ?? [];
   }
 
-  /** With `stamp`, the batch is the last, and the file counts as read. After a throw, start afresh. */
-  commit(batch: Batch, last?: { stamp: string | null }): void {
-    const { store, source } = this;
-    this.batch = batch;
+  /** With `stamp`, the stretch is the last, and the file counts as read. After a throw, start afresh. */
+  commit(
+    appender: SourceAppender,
+    { start, bytes, batches }: Stretch,
+    last?: { stamp: string | null },
+  ): void {
+    const { store, source, fresh } = this;
+    this.arriving = { start, bytes };
+    this.batches = batches;
+    const parseRest = (): void => {
+      this.batches = [...this.batches].values();
+    };
+    const append = (): void =>
+      appender.append(
+        {
+          source: source.key,
+          path: source.path,
+          start,
+          bytes,
+          write: () => this.write(last),
+          beforeLock: parseRest,
+        },
+        last !== undefined,
+      );
+    if (source.key !== 0 || !fresh) {
+      append();
+      return;
+    }
+    parseRest();
     store.write(() => {
-      this.claimSource();
-      withdrawProvisionalWarnings(store, source.key);
-      appendSourceBytes(store, source.key, batch.start, batch.bytes, batch.records);
-      for (const warning of batch.warnings) this.addWarning(warning);
-      for (const record of batch.records) this.read(record);
-      for (const recorder of this.touched) recorder.flush();
-      this.touched.clear();
-      source.size += batch.bytes.length;
-      source.progress.line = batch.nextLine;
-      saveSource(store, { ...source, complete: source.complete || last !== undefined });
-      linkFile(store, source.path, source.key, last?.stamp ?? null);
+      this.create(fresh);
+      append();
     });
   }
 
   session(id: string, as: { format: string; agent: string } = this.importer): SessionWriter {
-    let recorder = this.recorders.get(id);
-    if (!recorder) {
-      recorder = new SessionRecorder(
-        this.store,
-        this.sessionKey(oneLine(id, MAX_ID_LENGTH) || 'unnamed', as),
-      );
-      this.recorders.set(id, recorder);
-    }
+    const recorder = this.recorders.get(id) ?? this.recorderOf(id, as);
     this.touched.add(recorder);
     return recorder;
   }
@@ -157,17 +165,32 @@ export class Ingest implements ImportContext<unknown> {
     this.warn(`Skipped records of the unknown type ${name}; this is the first.`);
   }
 
-  private claimSource(): void {
-    const { store, source, fresh } = this;
-    if (source.key === 0 && fresh) {
-      const known = sourcesWithHead(store, fresh.headHash);
-      if (known.some(({ key }) => !fresh.ruledOut.includes(key))) throw new Overtaken();
-      source.key = createSource(store, source.path, source.format, fresh.headHash, source.progress).key;
+  private create({ headHash, ruledOut }: NewSource): void {
+    const { store, source } = this;
+    if (sourcesWithHead(store, headHash).some(({ key }) => !ruledOut.includes(key))) throw new Overtaken();
+    source.key = createSource(store, source.path, source.format, headHash, source.progress).key;
+  }
+
+  private write(last: { stamp: string | null } | undefined): Span[] {
+    const { store, source } = this;
+    const longRecords: Span[] = [];
+    withdrawProvisionalWarnings(store, source.key);
+    for (let next = this.batches.next(); !next.done; next = this.batches.next()) {
+      const { warnings, records, nextLine } = next.value;
+      for (const warning of warnings) this.addWarning(warning);
+      for (const record of records) {
+        if (record.length >= SHARED_PAYLOAD_BYTES)
+          longRecords.push({ offset: record.offset, length: record.length });
+        this.read(record);
+      }
+      source.progress.line = nextLine;
     }
-    const size = sourceSize(store, source.key);
-    if (size === null)
-      throw new MemscopeError('cancelled', `${source.path} was deleted from the store during its import.`);
-    if (size !== source.size) throw new Overtaken();
+    for (const recorder of this.touched) recorder.flush();
+    this.touched.clear();
+    source.size += this.arriving.bytes.length;
+    saveSource(store, { ...source, complete: source.complete || last !== undefined });
+    linkFile(store, source.path, source.key, last?.stamp ?? null);
+    return longRecords;
   }
 
   private read(record: SourceRecord): void {
@@ -183,7 +206,7 @@ export class Ingest implements ImportContext<unknown> {
   }
 
   private membersOf(record: SourceRecord): ReturnType<typeof members> {
-    const found = this.memberCache.get(record.offset) ?? members(this.batch, record);
+    const found = this.memberCache.get(record.offset) ?? members(this.arriving, record);
     this.memberCache.set(record.offset, found);
     return found;
   }
@@ -196,6 +219,16 @@ export class Ingest implements ImportContext<unknown> {
         ? `There are more problems from here on; only the first ${MAX_WARNINGS} are listed.`
         : warning.message;
     addWarning(this.store, this.source.key, { ...warning, message });
+  }
+
+  /** Ids that differ only in what is tidied away name one session, which must have one recorder. */
+  private recorderOf(id: string, as: { format: string; agent: string }): SessionRecorder {
+    const nativeId = oneLine(id, MAX_ID_LENGTH) || 'unnamed';
+    const recorder =
+      this.recorders.get(nativeId) ??
+      new SessionRecorder(this.store, this.sessionKey(nativeId, as), () => this.arriving);
+    this.recorders.set(id, recorder).set(nativeId, recorder);
+    return recorder;
   }
 
   private sessionKey(nativeId: string, { format, agent }: { format: string; agent: string }): number {

@@ -1,15 +1,27 @@
 import { isUtf8 } from 'node:buffer';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import { isValueTooDeep, MAX_NESTING } from '../../support/json';
-import { type Batch, LF } from './batch';
+import { asStretch, type Batch, LF, type Stretch } from './batch';
 import { jsonText } from './json-text';
 import { inMebibytes, MAX_LINE_BYTES } from './limits';
 import { BrokenArchive, type LogFile } from './log-file';
 import { isTooDeep, SAFE_TO_PARSE_BYTES, TOO_DEEP } from './nesting';
 
-/** Reads JSON Lines from `start`, which lies on line `firstLine`. A batch's bytes are good until the next. */
-export async function* lineBatches(log: LogFile, start: number, firstLine: number): AsyncGenerator<Batch> {
-  let next = { start, line: firstLine };
+/** Records that are used as soon as they are parsed are still in the processor's cache, and die young. */
+const BATCH_BYTES = 32 * 1024;
+
+interface Place {
+  start: number;
+  line: number;
+}
+
+/** Reads JSON Lines from `start`, which lies on line `firstLine`. Use a stretch up before asking for the next. */
+export async function* lineStretches(
+  log: LogFile,
+  start: number,
+  firstLine: number,
+): AsyncGenerator<Stretch> {
+  const next: Place = { start, line: firstLine };
   const unread = new GrowingBuffer();
   let broken: BrokenArchive | undefined;
   try {
@@ -23,9 +35,8 @@ export async function* lineBatches(log: LogFile, start: number, firstLine: numbe
       }
       if (end > 0) {
         unread.append(chunk.subarray(0, end));
-        const batch = parseLines(unread.take(), next.start, next.line);
-        next = { start: next.start + batch.bytes.length, line: batch.nextLine };
-        yield batch;
+        const bytes = unread.take();
+        yield { start: next.start, bytes, batches: batchesOf(bytes, next) };
       }
       unread.append(chunk.subarray(end));
     }
@@ -33,7 +44,19 @@ export async function* lineBatches(log: LogFile, start: number, firstLine: numbe
     if (!(error instanceof BrokenArchive)) throw error;
     broken = error;
   }
-  yield { ...lastLine(unread.take(), next.start, next.line, broken), last: true };
+  yield { ...asStretch(lastLine(unread.take(), next.start, next.line, broken)), last: true };
+}
+
+/** Parses whole lines, and moves `next` past them. */
+function* batchesOf(lines: Buffer, next: Place): Generator<Batch> {
+  for (let from = 0; from < lines.length; ) {
+    const to = lines.indexOf(LF, from + BATCH_BYTES) + 1 || lines.length;
+    const batch = parseLines(lines.subarray(from, to), next.start, next.line);
+    next.start += to - from;
+    next.line = batch.nextLine;
+    from = to;
+    yield batch;
+  }
 }
 
 class GrowingBuffer {

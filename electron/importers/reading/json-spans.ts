@@ -1,5 +1,5 @@
 import type { SourceRecord } from '../../store/drafts';
-import { closingQuote } from '../../store/source-bytes';
+import { closingQuote, type SourceBytes } from '../../store/source-bytes';
 import { countLines } from './batch';
 
 /** Finds where values lie in the bytes of JSON that is known to parse; `JSON.parse` does not tell. */
@@ -8,12 +8,6 @@ const [QUOTE, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [...'
   c.charCodeAt(0),
 );
 const SPACE = 0x20;
-
-export interface Bytes {
-  /** Where `bytes` start in the log. */
-  start: number;
-  bytes: Buffer;
-}
 
 export function skipSpace(bytes: Buffer, from: number): number {
   let at = from;
@@ -40,7 +34,10 @@ export function valueEnd(bytes: Buffer, from: number): number {
 }
 
 /** The members of an array or object, each as a record of its own. A repeated key means its last value. */
-export function members({ start, bytes }: Bytes, record: SourceRecord): Map<string | number, SourceRecord> {
+export function members(
+  { start, bytes }: SourceBytes,
+  record: SourceRecord,
+): Map<string | number, SourceRecord> {
   const found = new Map<string | number, SourceRecord>();
   if (typeof record.value !== 'object' || record.value === null) return found;
   const values = record.value as Record<string | number, unknown>;

@@ -47,6 +47,8 @@ export class TimelineRows {
   constructor(
     private readonly store: Store,
     private readonly session: number,
+    /** A writer tells how many steps have rows, and so spares the query for each page that it adds. */
+    private savedSteps: number = Number.POSITIVE_INFINITY,
   ) {}
 
   row(level: number, index: number): Row {
@@ -56,13 +58,11 @@ export class TimelineRows {
 
   /** Saves the pages that hold the rows from `first` up to `count`, which is the level's last. */
   save(level: number, first: number, count: number): void {
-    const upsert = this.store.statement(
-      `INSERT INTO timeline_pages (session, level, page, bytes) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET bytes = excluded.bytes`,
-    );
     for (let page = Math.floor(first / ROWS_PER_PAGE); page * ROWS_PER_PAGE < count; page++) {
       const rows = Math.min(ROWS_PER_PAGE, count - page * ROWS_PER_PAGE);
-      upsert.run(
+      this.store.run(
+        `INSERT INTO timeline_pages (session, level, page, bytes) VALUES (?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET bytes = excluded.bytes`,
         this.session,
         level,
         page,
@@ -71,15 +71,26 @@ export class TimelineRows {
     }
   }
 
-  page(level: number, page: number): Uint32Array {
+  /** Once `steps` steps are saved: forgets all but the last `rows` rows of each level. */
+  keepLast(rows: number, steps: number): void {
+    this.savedSteps = steps;
+    for (const key of this.pages.keys()) {
+      const end = (Math.floor(key / LEVELS) + 1) * ROWS_PER_PAGE;
+      if (end < rowCount(steps, key % LEVELS) - rows) this.pages.delete(key);
+    }
+  }
+
+  private page(level: number, page: number): Uint32Array {
     const key = page * LEVELS + level;
     let cells = this.pages.get(key);
     if (!cells) {
       cells = new Uint32Array(ROWS_PER_PAGE * COLUMNS);
-      const bytes = this.store
-        .statement<Buffer>('SELECT bytes FROM timeline_pages WHERE session = ? AND level = ? AND page = ?')
-        .pluck()
-        .get(this.session, level, page);
+      const bytes =
+        page * ROWS_PER_PAGE < rowCount(this.savedSteps, level) &&
+        this.store
+          .statement<Buffer>('SELECT bytes FROM timeline_pages WHERE session = ? AND level = ? AND page = ?')
+          .pluck()
+          .get(this.session, level, page);
       if (bytes) new Uint8Array(cells.buffer).set(bytes);
       this.pages.set(key, cells);
     }
