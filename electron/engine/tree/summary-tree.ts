@@ -10,6 +10,7 @@ import {
 } from '../../../shared/model/tree';
 import type { CallRecord } from '../../store/tree/rows';
 import type { Batches, TreeStore } from '../../store/tree/tree-store';
+import { wellFormed } from '../../support/utf8';
 import { Builder, type BuildOptions, type BuildSite } from './builder';
 import { type Forest, loadForest, type TreeNode } from './forest';
 import { contextBoundary, leafSource, parentSource } from './node-summarizer';
@@ -81,7 +82,7 @@ export class SummaryTree implements BuildSite {
     const { chat, compaction } = this.views;
     const chatBatch = chat.append(leaf, false);
     const batches = { chat: chatBatch, compaction: compaction.append(leaf, chatBatch !== null) };
-    this.newest = message.text.isWellFormed() ? message : { ...message, text: message.text.toWellFormed() };
+    this.newest = { ...message, text: wellFormed(message.text) };
     try {
       this.store.addMessage(
         id,

@@ -22,8 +22,11 @@ export class LogChecker {
 
   afterAppend(store: Evidence, { kind, text }: TreeMessage): void {
     const id = this.count;
-    this.checksums.push(crc32(passingUtf8(text), crc32(kind, this.checksums[id])));
-    this.board.check('nothing-lost', this.fault(store, id, 1));
+    const bytes = passingUtf8(text);
+    this.checksums.push(crc32(bytes, crc32(kind, this.checksums[id])));
+    const equals = store.messageEquals(id, kind, bytes);
+    const fault = equals === undefined ? 'is not in the log' : 'is not what was appended';
+    this.board.check('nothing-lost', equals ? null : `Message ${id} ${fault}.`);
   }
 
   checkCount(store: Evidence): void {
@@ -45,7 +48,6 @@ export class LogChecker {
   private fault(store: Evidence, from: number, count: number): string | null {
     const stored = store.logBytes(from, count);
     if (stored && crc32(stored, this.checksums[from]) === this.checksums[from + count]) return null;
-    if (count > 1) return `Messages ${from} to ${from + count - 1} are no longer what was appended.`;
-    return stored ? `Message ${from} is not what was appended.` : `Message ${from} is not in the log.`;
+    return `Messages ${from} to ${from + count - 1} are no longer what was appended.`;
   }
 }

@@ -25,7 +25,7 @@ export interface ObservedView {
 
 export type TreeBoard = Board<InvariantOf<'tree'>>;
 
-const label = ({ level, index }: Line): string => `${index * 2 ** level}+${2 ** level}`;
+const label = ({ level, index }: Line): string => `${index << level}+${1 << level}`;
 const row = (line: Line, text: string): string =>
   `${label(line)}|${text.includes('\n') || text.includes('\r') ? text.replace(/\r\n?|\n/g, ' ') : text}`;
 
@@ -151,10 +151,10 @@ export class ViewChecker {
   private tilingFault({ lines }: ObservedView, rows: string[], count: number): string | null {
     let covered = 0;
     for (const line of lines) {
-      if (line.index * 2 ** line.level !== covered) {
+      if (line.index << line.level !== covered) {
         return `Line ${label(line)} of the ${this.name} view should start at message ${covered}.`;
       }
-      covered += 2 ** line.level;
+      covered += 1 << line.level;
     }
     if (covered !== count) return `The ${this.name} view covers ${covered} of ${count} messages.`;
     if (rows.length === lines.length + 2 && rows[0] === '<chat>' && rows.at(-1) === '</chat>') return null;

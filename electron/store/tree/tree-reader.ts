@@ -74,21 +74,24 @@ export class TreeReader {
 
   /** The stored bytes of the kinds and texts of some messages, run together. Null if there are none. */
   logBytes(from: number, count: number): Buffer | null {
-    const { db, base } = this;
-    const bytes =
-      count === 1
-        ? db
-            .statement<Buffer>('SELECT CAST(kind || text AS BLOB) FROM tree_messages WHERE id = ?')
-            .pluck()
-            .get(base + from)
-        : db
-            .statement<Buffer | null>(
-              `SELECT CAST(group_concat(text, '') AS BLOB) FROM
-                 (SELECT kind || text AS text FROM tree_messages WHERE id >= ? AND id < ? ORDER BY id)`,
-            )
-            .pluck()
-            .get(base + from, base + from + count);
-    return bytes ?? null;
+    return (
+      this.db
+        .statement<Buffer | null>(
+          `SELECT CAST(group_concat(text, '') AS BLOB) FROM
+             (SELECT kind || text AS text FROM tree_messages WHERE id >= ? AND id < ? ORDER BY id)`,
+        )
+        .pluck()
+        .get(this.base + from, this.base + from + count) ?? null
+    );
+  }
+
+  /** Undefined if there is no such message. */
+  messageEquals(id: number, kind: string, text: Buffer): boolean | undefined {
+    const equals = this.db
+      .statement<number>('SELECT kind = ? AND text = CAST(? AS TEXT) FROM tree_messages WHERE id = ?')
+      .pluck()
+      .get(kind, text, this.base + id);
+    return equals === undefined ? undefined : equals === 1;
   }
 
   appendRecord(id: number): AppendRecord | undefined {
