@@ -81,3 +81,9 @@ test('a repeated image is stored once, and stays until the last session with it 
   deleteSession(store, 'two');
   expect([listSessions(store), storedBytes(store)]).toEqual([[], 0]);
 });
+
+test('ids that differ only in their spacing name one session', async () => {
+  const side = (agentId: string) => user(`From ${agentId}`, { isSidechain: true, agentId });
+  const { store } = await importRecords(chain([user('Start'), side('a b'), side('a\nb'), side('a b')]));
+  expect(listSessions(store).map(({ steps }) => steps)).toEqual([3, 1]);
+});

@@ -183,9 +183,10 @@ class FileImporter {
     await setImmediate();
   }
 
-  private finish(ingest: Ingest, stretch: Stretch, from: number): FileImport {
+  private async finish(ingest: Ingest, stretch: Stretch, from: number): Promise<FileImport> {
     const { store, name } = this;
     const { source } = ingest;
+    await this.appender.settle();
     this.options.signal?.throwIfAborted();
     ingest.commit(this.appender, stretch, { stamp: this.stamp });
     const result = this.result(source, source.size - from);

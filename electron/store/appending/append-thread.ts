@@ -5,8 +5,6 @@ import { workerPath } from '../../support/workers';
 import type { Store } from '../store';
 import { Overtaken, type SourceAppend } from './source-append';
 
-/** Enough to go on parsing while the thread waits for the disk. */
-const MOST_PENDING_BYTES = 16 * 1024 * 1024;
 /** A larger append is not worth the memory of a copy. */
 const MOST_APPEND_BYTES = 4 * 1024 * 1024;
 const BUFFER_STEP_BYTES = 512 * 1024;
@@ -75,9 +73,9 @@ export class AppendThread {
     this.port.postMessage({ ...append, bytes }, [buffer]);
   }
 
-  /** Waits while the thread is far behind. Throws why an append failed. */
-  async keepPace(): Promise<void> {
-    while (!this.failure && this.sizes.reduce((sum, size) => sum + size, 0) > MOST_PENDING_BYTES) {
+  /** Waits until no more than this is left to commit. Throws why an append failed. */
+  async within(pendingBytes: number): Promise<void> {
+    while (!this.failure && this.sizes.reduce((sum, size) => sum + size, 0) > pendingBytes) {
       await new Promise<void>((resolve) => {
         this.wake = resolve;
       });

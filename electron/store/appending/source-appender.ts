@@ -5,6 +5,8 @@ import { commitAppend, type SourceAppend, type SourceEnd, writeAtEnd } from './s
 
 /** A shorter import is over before a thread has started. */
 const THREAD_AFTER_BYTES = 4 * 1024 * 1024;
+/** Enough to go on parsing while the thread waits for the disk. */
+const MOST_PENDING_BYTES = 16 * 1024 * 1024;
 
 export interface AppendWork extends SourceEnd {
   bytes: Buffer;
@@ -43,7 +45,11 @@ export class SourceAppender {
   }
 
   async keepPace(): Promise<void> {
-    await this.thread?.keepPace();
+    await this.thread?.within(MOST_PENDING_BYTES);
+  }
+
+  async settle(): Promise<void> {
+    await this.thread?.within(0);
   }
 
   async close(): Promise<void> {
