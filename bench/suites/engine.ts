@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { callLocal, createLocalContext } from '../../electron/host/local';
+import { callLocal } from '../../electron/host/local';
+import { createLocalContext } from '../../electron/host/local-context';
 import type { OwnedContext } from '../../electron/host/owned-context';
 import { Store } from '../../electron/store/store';
 import { seededRandom } from '../../electron/support/random';

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { callLocal, createLocalContext } from '../../electron/host/local';
+import { callLocal } from '../../electron/host/local';
+import { createLocalContext } from '../../electron/host/local-context';
 import type { OwnedContext } from '../../electron/host/owned-context';
 import { listSessions } from '../../electron/store/sessions';
 import { Store } from '../../electron/store/store';

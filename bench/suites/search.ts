@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import searchIndexJob from '../../electron/host/jobs/search-index.job';
-import { callLocal, createLocalContext, resultOf } from '../../electron/host/local';
+import { callLocal } from '../../electron/host/local';
+import { createLocalContext, resultOf } from '../../electron/host/local-context';
 import { importPaths } from '../../electron/importers/import-paths';
 import { STORE_FILE, Store } from '../../electron/store/store';
 import type { SearchCursor, SearchPage } from '../../shared/model/search';

@@ -14,7 +14,8 @@ import {
 import { exportFilename } from '../analysis/export/export-session';
 import type { HostContext } from '../host/context';
 import exportJob from '../host/jobs/export.job';
-import { callLocal, resultOf } from '../host/local';
+import { callLocal } from '../host/local';
+import { resultOf } from '../host/local-context';
 import { requireSession } from '../store/sessions';
 import { formatCount, formatTable, printable, printResult } from './output';
 import { withPath, withStore } from './run';

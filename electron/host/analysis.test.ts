@@ -6,7 +6,8 @@ import { writeSession } from '../store/session-recorder';
 import { deleteSession } from '../store/sessions';
 import { AnalysisSchedule } from './analysis-schedule';
 import analyseJob from './jobs/analyse.job';
-import { callLocal, createLocalContext, resultOf } from './local';
+import { callLocal } from './local';
+import { createLocalContext, resultOf } from './local-context';
 import { MAX_STEPS_ON_DEMAND } from './recent-analyses';
 import startAnalysis from './services/analysis.service';
 

@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { MemscopeError } from '../../shared/model/errors';
 
 /** Nothing is allowed unless listed, so that markup or an image in a log can neither run nor call out. */
-export const CONTENT_SECURITY_POLICY = [
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   // The editor and the dialogs write style elements of their own.

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { HostCallName, InputOf, OutputOf, Push, Pushes, PushName } from '../../shared/api/contract';
+import type { HostCallName, InputOf, OutputOf, Push } from '../../shared/api/contract';
 import type { CallSpec, OutputOfSpec } from '../../shared/api/define';
 import type { Job, JobProgress } from '../../shared/model/job';
 import type { Store } from '../store/store';
@@ -12,7 +12,6 @@ export interface HostContext {
   machine: Machine;
   /** Only the write lane can start jobs. */
   jobs: JobRunner;
-  publish<Name extends PushName>(name: Name, payload: Pushes[Name]): void;
   /** This lane's one instance of a service, started on first use and closed with the lane. */
   service<Instance extends Service>(start: (context: HostContext) => Instance): Instance;
 }
@@ -26,7 +25,7 @@ export interface Service {
   onStoreChanged?(): void;
   /** Called with the number of pages connected to this host, whenever it changes. */
   onViewersChanged?(count: number): void;
-  close(): void | Promise<void>;
+  close?(): void | Promise<void>;
 }
 
 export type HandlersFor<Calls extends Record<string, CallSpec>, Context = HostContext> = {

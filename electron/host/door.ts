@@ -19,13 +19,3 @@ export function createDoor(host: Pick<Host, 'call'>, shellHandlers: ShellHandler
       return host.call(name as HostCallName, input as never);
     });
 }
-
-/** A function that gives the value once, and null from then on. */
-export function once<Value>(value: Value | null): () => Value | null {
-  let left = value;
-  return () => {
-    const taken = left;
-    left = null;
-    return taken;
-  };
-}

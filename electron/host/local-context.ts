@@ -8,21 +8,20 @@ import { createJobRunner, type JobExecutor, runJob } from './job-runner';
 import { createContext, type OwnedContext } from './owned-context';
 import { replyOf } from './reply';
 
-/** A context whose handlers and jobs run in this thread: for commands and unit tests. */
+/** A context whose handlers and jobs run in this thread: for commands and unit tests. It loads no handler. */
 export function createLocalContext(
   store: Store,
   machine: Machine = thisMachine(),
   onPush: (push: Push) => void = () => {},
 ): OwnedContext {
-  const publish: HostContext['publish'] = (name, payload) => onPush({ name, payload } as Push);
   const execute: JobExecutor = (definition, input, controls) =>
     replyOf(async () => {
       // As with a thread, the caller has its `Job` before any of the work is done.
       await Promise.resolve();
       return runJob(definition, input, { store, machine, ...controls });
     });
-  const jobs = createJobRunner(execute, (job) => publish('job.updated', job));
-  return createContext({ store, machine, jobs, publish });
+  const jobs = createJobRunner(execute, (job) => onPush({ name: 'job.updated', payload: job }));
+  return createContext({ store, machine, jobs });
 }
 
 /** Waits for a job, and throws if it failed or was cancelled. */

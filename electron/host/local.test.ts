@@ -3,7 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { MemscopeError } from '../../shared/model/errors';
 import { Store } from '../store/store';
 import type { JobContext } from './context';
-import { callLocal, createLocalContext, resultOf } from './local';
+import { callLocal } from './local';
+import { createLocalContext, resultOf } from './local-context';
 
 function setUp() {
   const store = Store.temporary();

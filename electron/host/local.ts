@@ -3,9 +3,6 @@ import type { HostContext } from './context';
 import { dispatch } from './dispatch';
 import { handlers } from './handlers';
 
-// Apart, so that a command which only runs a job need not load every handler.
-export { createLocalContext, resultOf } from './local-context';
-
 /** Checks the input as a door would, and runs the handler. Throws what the handler throws. */
 export function callLocal<Name extends HostCallName>(
   context: HostContext,

@@ -35,7 +35,7 @@ export function createContext(parts: Omit<HostContext, 'service'>): OwnedContext
     },
     async close() {
       // Services go first, so that none starts a job after the others have been cancelled.
-      const closing = eachService((service) => service.close());
+      const closing = eachService((service) => service.close?.());
       services.clear();
       const jobs = context.jobs.list();
       for (const job of jobs) context.jobs.cancel(job.id);

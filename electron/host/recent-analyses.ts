@@ -2,6 +2,7 @@ import { MemscopeError } from '../../shared/model/errors';
 import { ANALYSIS_VERSION, analyseSession } from '../analysis/findings/analyse';
 import { type AnalysisView, storedAnalysis } from '../store/analysis/cache';
 import { SessionReader } from '../store/session-reader';
+import { SizedCache } from '../support/sized-cache';
 import type { HostContext, Service } from './context';
 
 const SESSIONS_KEPT = 3;
@@ -24,7 +25,7 @@ export interface RecentAnalyses extends Service {
 
 /** Answers for the sessions on screen: from the stored cache, from memory, or else by working it out now. */
 export function recentAnalyses({ store }: HostContext): RecentAnalyses {
-  const entries = new Map<number, Entry>();
+  const entries = new SizedCache<number, Entry>(SESSIONS_KEPT);
 
   function onDemand(reader: SessionReader): Entry {
     const { revision, compactionCount: compactions } = reader.session;
@@ -58,11 +59,9 @@ export function recentAnalyses({ store }: HostContext): RecentAnalyses {
       );
     }
     const entry = onDemand(reader);
-    entries.delete(reader.key);
-    entries.set(reader.key, entry);
-    for (const key of [...entries.keys()].slice(0, -SESSIONS_KEPT)) entries.delete(key);
+    entries.set(reader.key, entry, 1);
     return entry.view;
   }
 
-  return { of: (id) => store.read(() => of(id)), close: () => entries.clear() };
+  return { of: (id) => store.read(() => of(id)) };
 }

@@ -13,7 +13,8 @@ import { writeSession } from '../store/session-recorder';
 import { createSession, deleteSession, findSession, type NewSession } from '../store/sessions';
 import { hasSamples, importSample, tempStore } from '../testing/stores';
 import searchIndexJob from './jobs/search-index.job';
-import { callLocal, createLocalContext, resultOf } from './local';
+import { callLocal } from './local';
+import { createLocalContext, resultOf } from './local-context';
 import startSearchIndex from './services/search-index.service';
 
 /** Fills a chunk by itself. */

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { asNumber, asString } from './json';
 import { readJsonObject, writePrivateJson } from './json-file';
+import { systemProcesses } from './processes';
 
 /** How an agent on this machine finds the server of a store. The file exists while the server runs. */
 export interface Discovery {
@@ -18,7 +19,9 @@ export function discoveryFile(storeFolder: string): string {
 export function readDiscovery(storeFolder: string): Discovery | null {
   const fields = readJsonObject(discoveryFile(storeFolder));
   const [url, token, pid] = [asString(fields.url), asString(fields.token), asNumber(fields.pid)];
-  return url && token && pid && isRunning(pid) ? { url, token, pid } : null;
+  if (!url || !token || !pid) return null;
+  const { self, liveness } = systemProcesses();
+  return liveness({ pid, host: self.host }) === 'alive' ? { url, token, pid } : null;
 }
 
 /** Returns the function that withdraws the file, unless a later server has replaced it. */
@@ -27,12 +30,4 @@ export function writeDiscovery(storeFolder: string, discovery: Discovery): () =>
   return () => {
     if (readDiscovery(storeFolder)?.token === discovery.token) rmSync(discoveryFile(storeFolder));
   };
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

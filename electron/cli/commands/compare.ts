@@ -23,9 +23,10 @@ export default function addCompare(program: Command): void {
     .action(async (path: string, flags: { budget?: number[]; policy?: string[] }, command: Command) => {
       const parsed = compareOptionsSchema.safeParse({ budgets: flags.budget, policies: flags.policy });
       if (!parsed.success) throw new MemscopeError('bad-input', parsed.error.issues[0]?.message ?? '');
-      const [{ withPath }, { callLocal, resultOf }, { compareJson, compareReport }] = await Promise.all([
+      const [{ withPath }, { callLocal }, { resultOf }, { compareJson, compareReport }] = await Promise.all([
         import('../run'),
         import('../../host/local'),
+        import('../../host/local-context'),
         import('../compare-report'),
       ]);
       await withPath(command, path, async ({ context, id }) => {

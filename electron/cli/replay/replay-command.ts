@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { ReplaySpec } from '../../../shared/model/replay';
 import type { Model } from '../../engine/models/model';
 import type { HostContext, JobDefinition } from '../../host/context';
-import { resultOf } from '../../host/local';
+import { resultOf } from '../../host/local-context';
 import { commandFor } from '../../replay/command-line';
 import { logFor, modelFor } from '../../replay/inputs';
 import { type ReplayOutcome, runReplay } from '../../replay/runner';

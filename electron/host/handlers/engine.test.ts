@@ -5,7 +5,8 @@ import { SessionReader } from '../../store/session-reader';
 import type { Store } from '../../store/store';
 import { importRecords, tempFolder, tempStore, windowLines } from '../../testing/stores';
 import type { HostCall } from '../context';
-import { callLocal, createLocalContext } from '../local';
+import { callLocal } from '../local';
+import { createLocalContext } from '../local-context';
 import startEngine from '../services/engine.service';
 import { longChat, RULE } from '../testing/long-chat';
 

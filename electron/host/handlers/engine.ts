@@ -7,13 +7,13 @@ import { currentSession } from '../../engine/live-window';
 import { storedModel } from '../../engine/models/stored';
 import { engineStatus } from '../../engine/review/queue';
 import { zoom } from '../../engine/tree/zoom';
-import { SessionReader } from '../../store/session-reader';
 import { findSession } from '../../store/sessions';
 import { TreeReader } from '../../store/tree/tree-reader';
 import { findSessionTree } from '../../store/tree/trees';
 import { appendAgentMessages } from '../agent-messages';
 import type { HandlersFor } from '../context';
 import startEngine from '../services/engine.service';
+import { reading } from './reading';
 import { reviewHandlers } from './review';
 
 export const engineHandlers: HandlersFor<typeof engineCalls> = {
@@ -83,6 +83,5 @@ export const engineHandlers: HandlersFor<typeof engineCalls> = {
     (await service(startEngine).engine()).configure(id, settings),
   'engine.end': ({ id }, { service }) => service(startEngine).run((engine, signal) => engine.end(id, signal)),
   'engine.status': ({ id }, { store }) => store.read(() => engineStatus(store, id)),
-  'engine.export': ({ id, format, step }, { store }) =>
-    store.read(() => exportWindow(new SessionReader(store, id), format, step)),
+  'engine.export': reading((reader, { format, step }) => exportWindow(reader, format, step)),
 };

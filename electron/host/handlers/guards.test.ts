@@ -11,7 +11,8 @@ import { writeSession } from '../../store/session-recorder';
 import { createSession } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import { hasSamples, importSample, tempFolder, tempStore } from '../../testing/stores';
-import { callLocal, createLocalContext } from '../local';
+import { callLocal } from '../local';
+import { createLocalContext } from '../local-context';
 
 function asking(store: Store) {
   const context = createLocalContext(store, { home: tempFolder(), platform: 'linux', env: {} });

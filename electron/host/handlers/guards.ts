@@ -8,11 +8,11 @@ import {
 } from '../../analysis/guards/history';
 import { explainStep } from '../../analysis/guards/why';
 import { EngineRows } from '../../store/engine/engine-rows';
-import { SessionReader } from '../../store/session-reader';
+import type { SessionReader } from '../../store/session-reader';
 import { systemProcesses } from '../../support/processes';
 import type { HandlersFor, HostContext, Service } from '../context';
 import startEngine from '../services/engine.service';
-import { reading } from './session';
+import { reading } from './reading';
 
 /** Moving the cursor asks about one session again and again. */
 function latestHistory(): Service & { of(reader: SessionReader): GuardHistory } {
@@ -23,18 +23,15 @@ function latestHistory(): Service & { of(reader: SessionReader): GuardHistory } 
       if (latest?.version !== version) latest = { version, history: sessionHistory(reader) };
       return latest.history;
     },
-    close() {},
   };
 }
 
 function withHistory<Input extends { id: string }, Output>(
   read: (history: GuardHistory, input: Input, reader: SessionReader) => Output,
 ): (input: Input, context: HostContext) => Output {
-  return (input, { store, service }) =>
-    store.read(() => {
-      const reader = new SessionReader(store, input.id);
-      return read(service(latestHistory).of(reader), input, reader);
-    });
+  return reading((reader, input: Input, { service }) =>
+    read(service(latestHistory).of(reader), input, reader),
+  );
 }
 
 export const guardsHandlers: HandlersFor<typeof guardsCalls> = {

@@ -6,6 +6,7 @@ import { type AnalysisView, analysisSummaries } from '../../store/analysis/cache
 import { SessionReader } from '../../store/session-reader';
 import type { HandlersFor, HostContext } from '../context';
 import { recentAnalyses } from '../recent-analyses';
+import { reading } from './reading';
 
 function analysisOf(context: HostContext, id: string): AnalysisView {
   return context.service(recentAnalyses).of(id);
@@ -20,10 +21,8 @@ export const lossHandlers: HandlersFor<typeof lossCalls> = {
       throw new MemscopeError('pending', 'This compaction is new. Its losses will appear here.');
     throw new MemscopeError('not-found', `Step ${step} is not a compaction.`);
   },
-  'loss.breakdown': ({ id, step }, { store }) =>
-    store.read(() => compactionBreakdown(new SessionReader(store, id), step)),
-  'trace.phrase': ({ id, text }, { store }) =>
-    store.read(() => tracePhrase(new SessionReader(store, id), text)),
+  'loss.breakdown': reading((reader, { step }) => compactionBreakdown(reader, step)),
+  'trace.phrase': reading((reader, { text }) => tracePhrase(reader, text)),
   'findings.session': ({ id }, context) => analysisOf(context, id).findings(),
   'findings.library': (_, { store }) => analysisSummaries(store),
 };

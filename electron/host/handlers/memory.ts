@@ -20,15 +20,15 @@ import {
   listProcedures,
   readProcedureVersions,
 } from '../../store/memory/procedures';
-import { SessionReader } from '../../store/session-reader';
 import { requireSession } from '../../store/sessions';
 import type { HandlersFor, Service } from '../context';
 import flushJob from '../jobs/flush.job';
 import learnJob from '../jobs/learn.job';
+import { reading } from './reading';
 
 /** Which of this host's jobs runs each request. */
 function learningRuns(): Service & { jobIds: Map<string, string> } {
-  return { jobIds: new Map(), close() {} };
+  return { jobIds: new Map() };
 }
 
 export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
@@ -49,7 +49,7 @@ export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
   },
   'memory.importNotes': ({ target, text }, { store }) => importNotes(store, target, text, Date.now()),
   'memory.flush': (input, { jobs }) => jobs.start(flushJob, input, { label: 'Saving notes' }),
-  'memory.marks': ({ id }, { store }) => store.read(() => memoryMarks(new SessionReader(store, id))),
+  'memory.marks': reading((reader) => memoryMarks(reader)),
 
   'memory.procedures': (query, { store }) => ({
     total: countProcedures(store),

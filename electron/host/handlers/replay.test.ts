@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { hasSamples, importRecords, importSample, tempStore } from '../../testing/stores';
-import { callLocal, createLocalContext } from '../local';
+import { callLocal } from '../local';
+import { createLocalContext } from '../local-context';
 
 function host(store = tempStore()) {
   const context = createLocalContext(store);

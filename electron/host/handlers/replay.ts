@@ -1,7 +1,7 @@
 import type { replayCalls } from '../../../shared/api/calls/replay';
 import { MemscopeError } from '../../../shared/model/errors';
 import type { Job } from '../../../shared/model/job';
-import { invariantsOf, type ReplaySpec, type Run } from '../../../shared/model/replay';
+import { invariantsOf, type ReplaySpec } from '../../../shared/model/replay';
 import { readChecks } from '../../replay/board';
 import { commandFor } from '../../replay/command-line';
 import { Recording } from '../../replay/engine/recording';
@@ -15,7 +15,7 @@ import replayJob from '../jobs/replay.job';
 
 /** The runs that this host is recording. `ended` resolves once the run's last state is saved. */
 function recordings(): Service & { byRun: Map<string, { job: Job; ended: Promise<void> }> } {
-  return { byRun: new Map(), close() {} };
+  return { byRun: new Map() };
 }
 
 /** Playing a run asks about it many times a second. */
@@ -31,15 +31,13 @@ function latestRecording({ store }: HostContext): Service & { of(id: string): Re
       if (latest?.version !== version) latest = { version, recording: new Recording(runs.folderOf(id)) };
       return latest.recording;
     },
-    close() {},
   };
 }
 
-function describe(spec: ReplaySpec, store: Store): Pick<Run, 'title' | 'command'> {
-  if (spec.source.type === 'synthetic')
-    return { title: `Synthetic log, seed ${spec.seed}`, command: commandFor(spec, null) };
-  const { session } = requireSession(store, spec.source.id);
-  return { title: session.title ?? session.id, command: commandFor(spec, null) };
+function titleOf({ source, seed }: ReplaySpec, store: Store): string {
+  if (source.type === 'synthetic') return `Synthetic log, seed ${seed}`;
+  const { session } = requireSession(store, source.id);
+  return session.title ?? session.id;
 }
 
 async function stop(id: string, { store, jobs, service }: HostContext): Promise<void> {
@@ -70,7 +68,7 @@ export const replayHandlers: HandlersFor<typeof replayCalls> = {
     // A missing model is refused before there is a run to clean up.
     modelFor(spec, store, machine);
     const runs = new Runs(store.folder);
-    const run = runs.create({ spec, ...describe(spec, store) });
+    const run = runs.create({ spec, title: titleOf(spec, store), command: commandFor(spec, null) });
     const job = jobs.start(replayJob, { id: run.id }, { label: `Replaying ${run.title}` });
     const { byRun } = service(recordings);
     const ended = jobs

@@ -10,12 +10,12 @@ import startEngine from '../services/engine.service';
 
 /** The requests for a proposal that can still be called off, by ticket. */
 function startingReviews(): Service & { byTicket: Map<string, AbortController> } {
-  return { byTicket: new Map(), close() {} };
+  return { byTicket: new Map() };
 }
 
 /** A person types in one review at a time. */
 function latestAssessor(): Service & { kept: { key: string; assess: Assessor } | null } {
-  return { kept: null, close() {} };
+  return { kept: null };
 }
 
 export const reviewHandlers: HandlersFor<typeof reviewCalls> = {

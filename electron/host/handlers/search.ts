@@ -4,7 +4,7 @@ import { searchSessions } from '../../analysis/search/search';
 import { indexedTools, indexState } from '../../store/search-index';
 import { listSessions } from '../../store/sessions';
 import type { HandlersFor } from '../context';
-import { reading } from './session';
+import { reading } from './reading';
 
 function distinct(values: (string | null)[]): string[] {
   return [...new Set(values)].filter((value) => value !== null).sort();

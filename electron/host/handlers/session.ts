@@ -3,22 +3,16 @@ import { ANALYSIS_VERSION } from '../../analysis/findings/analyse';
 import { diffWindows, viewWindow } from '../../analysis/window-view';
 import { storedAnalysis } from '../../store/analysis/cache';
 import { noteHistoryOfSession } from '../../store/memory/notes';
-import { type LazyStep, SessionReader } from '../../store/session-reader';
+import type { LazyStep } from '../../store/session-reader';
 import { childSessions, findSession } from '../../store/sessions';
 import { sourceWarnings } from '../../store/sources';
 import { textStart } from '../../support/text';
-import type { HandlersFor, HostContext } from '../context';
+import type { HandlersFor } from '../context';
+import { reading } from './reading';
 
 const PROSE_PREVIEW_LENGTH = 4000;
 const TOOL_PREVIEW_LENGTH = 1500;
 const RAW_RECORD_BYTES = 100_000;
-
-/** A handler that sees one state of one session, whatever an import commits meanwhile. */
-export function reading<Input extends { id: string }, Output>(
-  read: (reader: SessionReader, input: Input) => Output,
-): (input: Input, context: HostContext) => Output {
-  return (input, { store }) => store.read(() => read(new SessionReader(store, input.id), input));
-}
 
 export const sessionHandlers: HandlersFor<typeof sessionCalls> = {
   'session.stamp': reading(({ store, key, session, source }) => {

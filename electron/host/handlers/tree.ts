@@ -15,6 +15,7 @@ import { TreeReader } from '../../store/tree/tree-reader';
 import { findSessionTree } from '../../store/tree/trees';
 import type { HandlersFor, Service } from '../context';
 import reconstructJob from '../jobs/reconstruct-tree.job';
+import { reading } from './reading';
 
 function withTree<Result>(store: Store, tree: TreeRef, read: (reader: TreeReader) => Result): Result {
   if ('run' in tree) {
@@ -55,7 +56,7 @@ function sessionTree(store: Store, id: string): SessionTree {
 
 /** The reconstructions under way, by session, so that two pages share one. */
 function reconstructions(): Service & { running: Map<string, Job<void>> } {
-  return { running: new Map(), close() {} };
+  return { running: new Map() };
 }
 
 export const treeHandlers: HandlersFor<typeof treeCalls> = {
@@ -105,6 +106,5 @@ export const treeHandlers: HandlersFor<typeof treeCalls> = {
       after: reader.batchAfter(view, step),
     })),
 
-  'tree.summaries': ({ id, phrase }, { store }) =>
-    store.read(() => summaryLineage(new SessionReader(store, id), phrase)),
+  'tree.summaries': reading((reader, { phrase }) => summaryLineage(reader, phrase)),
 };

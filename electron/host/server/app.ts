@@ -4,29 +4,21 @@ import { LOOPBACK } from '../../../shared/api/loopback';
 import { MemscopeError } from '../../../shared/model/errors';
 import { parseJson } from '../../support/json';
 import { type Bundle, SECURITY_HEADERS } from '../bundle';
-import type { HostCall, Subscribe } from '../context';
 import type { Door } from '../door';
 import type { Host } from '../host';
 import { failureOf } from '../reply';
+import { agentRoutes } from './agent-routes';
 import { limitRequestSize, mayLoadBundle, requireBearer, sameMachineOnly } from './guards';
 import { pushStream } from './push-stream';
 import { fail } from './responses';
 
 export interface AppParts {
-  host: Pick<Host, 'call' | 'subscribe' | 'addViewer'>;
+  host: Pick<Host, 'call' | 'addViewer'>;
   door: Door;
   bundle: Bundle;
   uploadRoutes: Hono;
   token: string;
 }
-
-const agentRoutes = import.meta.glob<(call: HostCall, subscribe: Subscribe) => Hono>(
-  '../routes/*.routes.ts',
-  {
-    import: 'default',
-    eager: true,
-  },
-);
 
 const LOCKED_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Memscope</title>
 <meta name="color-scheme" content="light dark">
@@ -68,7 +60,7 @@ export function createApp({ host, door, bundle, uploadRoutes, token }: AppParts)
   });
   // A failed call is still an answer: its status is 200, and the reply says what went wrong.
   app.post(`${LOOPBACK.calls}/:name`, async (c) => c.json(await door(c.req.param('name'), await inputOf(c))));
-  for (const routes of Object.values(agentRoutes)) app.route('/', routes(host.call, host.subscribe));
+  app.route('/', agentRoutes(host.call));
   return app;
 }
 

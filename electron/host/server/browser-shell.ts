@@ -1,6 +1,6 @@
 import { version } from '../../../package.json';
 import { MemscopeError } from '../../../shared/model/errors';
-import { once, type ShellHandlers } from '../door';
+import type { ShellHandlers } from '../door';
 
 const KEYS_FROM_ENVIRONMENT =
   'In a browser, API keys come from the environment: set the variable, then start "memscope serve" again.';
@@ -11,12 +11,17 @@ export function browserShell(storeFolder: string, url: string, launchJobId: stri
     throw new MemscopeError('refused', message);
   };
   const desktopOnly = refuse('Only the desktop app can do this.');
+  let unclaimed = launchJobId === null ? null : { jobId: launchJobId };
   return {
     'shell.info': () => ({ door: 'browser', version, storeFolder }),
     'shell.pickPaths': desktopOnly,
     'shell.openLink': desktopOnly,
     'shell.notify': desktopOnly,
-    'shell.takeLaunchJob': once(launchJobId === null ? null : { jobId: launchJobId }),
+    'shell.takeLaunchJob': () => {
+      const taken = unclaimed;
+      unclaimed = null;
+      return taken;
+    },
     'shell.keys': () => ({ canKeep: false, whyNot: KEYS_FROM_ENVIRONMENT, variables: [] }),
     'shell.setKey': refuse(KEYS_FROM_ENVIRONMENT),
     'shell.clearKey': refuse(KEYS_FROM_ENVIRONMENT),

@@ -13,7 +13,7 @@ import { replyOf } from '../reply';
 const ORPHAN_LOOK_MS = 2000;
 
 /** The host's compaction engine, with the models that Settings names and the flush of notes. */
-export class EngineService implements Service {
+class EngineService implements Service {
   private readonly host: HostContext;
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();

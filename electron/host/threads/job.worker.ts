@@ -13,12 +13,10 @@ const port = parentPort as MessagePort;
 const { kind, input, storeFolder, machine } = workerData as JobSetup;
 const loaders = import.meta.glob<AnyJob>('../jobs/*.job.ts', { import: 'default' });
 
-/** Tries the file named after the kind first, so that a job loads no other job's code. */
+/** A job's file is named after its kind, so that its thread loads no other job's code. */
 async function loadDefinition(): Promise<AnyJob> {
-  for (const load of [loaders[`../jobs/${kind}.job.ts`], ...Object.values(loaders)]) {
-    const definition = await load?.();
-    if (definition?.kind === kind) return definition;
-  }
+  const load = loaders[`../jobs/${kind}.job.ts`];
+  if (load) return load();
   throw new MemscopeError('internal', `No file in host/jobs defines the job "${kind}".`);
 }
 

@@ -27,8 +27,7 @@ let storeWatch: NodeJS.Timeout | undefined;
 let isClosing = false;
 
 const send = (message: FromLane): void => port.postMessage(message);
-const publish: HostContext['publish'] = (name, payload) =>
-  send({ type: 'push', push: { name, payload } as Push });
+const publish = (push: Push): void => send({ type: 'push', push });
 
 const execute: JobExecutor = <Input, Result>(
   { kind }: JobDefinition<Input, Result>,
@@ -48,8 +47,8 @@ const execute: JobExecutor = <Input, Result>(
 function openContext(): OwnedContext {
   if (context) return context;
   const store = Store.open(storeFolder);
-  const jobs = createJobRunner(execute, (job) => publish('job.updated', job));
-  const opened = createContext({ store, machine, jobs, publish });
+  const jobs = createJobRunner(execute, (job) => publish({ name: 'job.updated', payload: job }));
+  const opened = createContext({ store, machine, jobs });
   context = opened;
   opened.viewersChanged(setup.viewers);
   if (lane === 'read') storeWatch = watchStore(store);
@@ -65,7 +64,7 @@ function watchStore(store: Store): NodeJS.Timeout {
   return setInterval(() => {
     try {
       const version = store.dataVersion();
-      if (version !== seen) publish('store.changed', {});
+      if (version !== seen) publish({ name: 'store.changed', payload: {} });
       seen = version;
     } catch {
       // A store that cannot be read is reported by the next call, which has somebody to tell.

@@ -4,7 +4,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { nameOf } from '../../../shared/model/tree';
 import { tracePhrase } from '../../analysis/trace/trace';
 import { sessionMessages } from '../../engine/tree/tree-messages';
-import { callLocal, createLocalContext, resultOf } from '../../host/local';
+import { callLocal } from '../../host/local';
+import { createLocalContext, resultOf } from '../../host/local-context';
 import { importPath, jsonLines, tempFile, tempFolder } from '../../testing/stores';
 import { padded } from '../formats/optmem/testing/fixtures';
 

@@ -1,7 +1,8 @@
 import { writeSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { Store } from '../../../store/store';
-import { callLocal, createLocalContext } from '../../local';
+import { callLocal } from '../../local';
+import { createLocalContext } from '../../local-context';
 import { WORKLOADS } from './workloads';
 
 /** A process that loads the host, waits for its task on its input, and works until it is done or killed. */

@@ -10,7 +10,7 @@ import { GuardRows } from '../../../store/guards/guard-rows';
 import { SessionReader } from '../../../store/session-reader';
 import { listSessions, requireSession } from '../../../store/sessions';
 import { sourceSize } from '../../../store/sources';
-import { resultOf } from '../../local';
+import { resultOf } from '../../local-context';
 import { fixingChat, longChat } from '../../testing/long-chat';
 import { databaseFaults, type Place, type Workload } from './workload';
 

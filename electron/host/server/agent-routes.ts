@@ -19,7 +19,7 @@ const SESSION_ACTIONS: Record<string, HostCallName> = {
 };
 
 /** What live agents call. The host checks every input against its call's schema. */
-export default function agentRoutes(call: HostCall): Hono {
+export function agentRoutes(call: HostCall): Hono {
   const routes = new Hono().basePath(AGENT_API);
   routes.post('/sessions', async (c) => answer(c, await call('engine.create', await bodyOf(c))));
   for (const [action, name] of Object.entries(SESSION_ACTIONS)) {
