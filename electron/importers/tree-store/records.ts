@@ -1,6 +1,7 @@
 import type { TreeNodesEvent, TreeViewEvent } from '../../../shared/model/imported-tree';
 import { childrenOf, endOf, nameOf, startOf } from '../../../shared/model/tree';
 import { asArray, asNumber, asObject, type JsonObject } from '../../support/json';
+import { isNew } from '../digests';
 import { contentId } from '../fields';
 import { asAddress, type StoreContents, type StoreNode } from './contents';
 
@@ -81,27 +82,21 @@ export function* storeRecords(
   const view = viewRecord(contents, built);
   const digests = { ...asObject(cursor.digests) };
   cursor.digests = digests;
-  const isNew = (key: string, content: unknown): boolean => {
-    const digest = contentId('', content);
-    const before = digests[key];
-    digests[key] = digest;
-    return before !== digest;
-  };
 
-  if (isNew('store', format))
+  if (isNew(digests, 'store', format))
     yield { type: `${format}-store`, id: contentId(format, messages[0] ?? null), name };
   for (let id = asNumber(cursor.messages) ?? 0; id < messages.length; id++) {
     cursor.messages = id + 1;
     yield { type: 'message', i: id, ...messages[id] };
   }
   for (const page of nodePages(messages.length, built))
-    if (isNew(`page ${page.page}`, page)) yield { ...page };
-  if (isNew('view', view)) yield { ...view };
+    if (isNew(digests, `page ${page.page}`, page)) yield { ...page };
+  if (isNew(digests, 'view', view)) yield { ...view };
   for (const warning of warnings.slice(0, MAX_WARNINGS)) {
-    if (isNew(contentId('warning', warning), null)) yield { type: 'warning', ...warning };
+    if (isNew(digests, contentId('warning', warning), null)) yield { type: 'warning', ...warning };
   }
   const unlisted = warnings.length - MAX_WARNINGS;
-  if (unlisted > 0 && isNew('unlisted', unlisted)) {
+  if (unlisted > 0 && isNew(digests, 'unlisted', unlisted)) {
     yield { type: 'warning', line: null, message: `${unlisted} more faults in this store are not listed.` };
   }
 }

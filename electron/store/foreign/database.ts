@@ -1,16 +1,9 @@
-import {
-  closeSync,
-  copyFileSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import { bytesOf } from '../../support/files';
+import { errorCode } from '../failures';
 import { type Database, openSqlite } from '../sqlite';
 
 const SQLITE_MAGIC = 'SQLite format 3\0';
@@ -31,20 +24,8 @@ export function databaseFiles(path: string): string[] {
   return [path, `${path}-wal`];
 }
 
-export function isSqliteFile(path: string): boolean {
-  try {
-    if (!statSync(path).isFile()) return false;
-    const descriptor = openSync(path, 'r');
-    const start = Buffer.alloc(SQLITE_MAGIC.length);
-    try {
-      readSync(descriptor, start, 0, start.length, 0);
-    } finally {
-      closeSync(descriptor);
-    }
-    return start.toString('latin1') === SQLITE_MAGIC;
-  } catch {
-    return false;
-  }
+function isSqliteFile(path: string): boolean {
+  return bytesOf(path, 0, SQLITE_MAGIC.length).toString('latin1') === SQLITE_MAGIC;
 }
 
 /** Whether this is a database with these columns in these tables. Never throws. */
@@ -88,7 +69,7 @@ function connect(path: string): { database: Database; copyFolder?: string } {
     return { database: openReadOnly(path) };
   } catch (error) {
     // Even a reader of a WAL database needs side files, which SQLite could not make.
-    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
+    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(errorCode(error))) throw error;
   }
   const copyFolder = mkdtempSync(join(tmpdir(), 'memscope-copy-'));
   try {
@@ -130,12 +111,8 @@ function explained<Result>(path: string, action: () => Result): Result {
   try {
     return action();
   } catch (cause) {
-    if (codeOf(cause) === '') throw cause;
-    const kind = codeOf(cause).startsWith('SQLITE_BUSY') ? 'conflict' : 'bad-input';
+    if (errorCode(cause) === '') throw cause;
+    const kind = errorCode(cause).startsWith('SQLITE_BUSY') ? 'conflict' : 'bad-input';
     throw new MemscopeError(kind, `The database ${path} cannot be read: ${messageOf(cause)}.`, { cause });
   }
-}
-
-function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
 }

@@ -1,7 +1,7 @@
 import type { ModelCall } from '../../../../shared/model/step';
 import type { SessionWriter } from '../../../store/drafts';
 import { asObject, asString, type JsonObject } from '../../../support/json';
-import { asCount } from '../../fields';
+import { splitUsageCall } from '../../usage';
 
 /** Calls are logged before their messages, and those of parallel agents interleave. */
 const CALLS_TO_HOLD = 16;
@@ -39,14 +39,8 @@ export function holdCall(runs: Runs, event: JsonObject): void {
   runs.namesMainRuns = Object.keys(event).some((key) => key === 'usage_source' || key.startsWith('context_'));
   const run = asString(event.run_id);
   if (!run || asObject(event.status).kind === 'errored') return;
-  const usage = asObject(event.usage);
-  const cachedTokens = asCount(usage.cached_input);
-  const call = {
-    contextTokens: (asCount(usage.input) ?? 0) + (cachedTokens ?? 0),
-    cachedTokens,
-    outputTokens: asCount(usage.output),
-    model: asString(event.model) ?? null,
-  };
+  const { input, output, cached_input } = asObject(event.usage);
+  const call = splitUsageCall({ input, output, cacheRead: cached_input }, event.model);
   runs.calls = [...runs.calls.filter((held) => held.run !== run), { run, call }].slice(-CALLS_TO_HOLD);
 }
 

@@ -9,7 +9,7 @@ import {
 } from '../../../store/foreign/hermes';
 import type { JsonObject } from '../../../support/json';
 import { systemProcesses } from '../../../support/processes';
-import { contentId } from '../../fields';
+import { isNew } from '../../digests';
 import type { Extractor } from '../../importer';
 import { type Change, changesAfter, changesOf, isActive, lastIdOf, timeOfChange } from './generations';
 import { guardsOf } from './guards';
@@ -70,7 +70,8 @@ class Look {
     if (!latest) return;
     for (const { notes, modifiedAt } of notesIn(this.home)) {
       const seen = this.seen(`notes:${notes.target}`);
-      if (isNew(seen, 'notes', notes)) yield { type: 'notes', sessionId: latest.id, notes, modifiedAt };
+      if (isNew(seen.digests, 'notes', notes))
+        yield { type: 'notes', sessionId: latest.id, notes, modifiedAt };
     }
   }
 
@@ -88,7 +89,7 @@ class Look {
     const { title, model, cwd, parent_session_id, started_at, ended_at, end_reason } = row;
     const details = { title, model, cwd, parent_session_id, started_at };
     const relation = this.relation(sessionId);
-    if (isNew(seen, 'details', [details, relation, session.tally.rows > 0])) {
+    if (isNew(seen.digests, 'details', [details, relation, session.tally.rows > 0])) {
       const system_prompt = seen.tally.rows === 0 ? this.tables.systemPrompt(sessionId) : undefined;
       yield { type: 'hermes-session', sessionId, row: { ...details, system_prompt }, relation };
     }
@@ -105,13 +106,14 @@ class Look {
       yield { ...change, sessionId };
     }
     seen.tally = tally;
-    if (isNew(seen, 'end', end_reason)) yield { type: 'ended', sessionId, row: { ended_at, end_reason } };
+    if (isNew(seen.digests, 'end', end_reason))
+      yield { type: 'ended', sessionId, row: { ended_at, end_reason } };
 
     const { lock } = guards;
     // That a holder has gone changes no row, and yet changes the findings.
     const isStale = lock && (lock.expiresAt <= Date.now() || this.processes.liveness(lock) === 'dead');
     const isFirstLook = !('guards' in seen.digests);
-    if (!isNew(seen, 'guards', [guards, isStale])) return;
+    if (!isNew(seen.digests, 'guards', [guards, isStale])) return;
     const lastWrite = changes.map(timeOfChange).findLast((time) => time !== null) ?? null;
     const seenAt = failure?.time ?? (isFirstLook ? lastWrite : Date.now());
     yield { type: 'guards', sessionId, seenAt, guards };
@@ -142,7 +144,7 @@ class Look {
       .filter(({ id, parentId }) => this.relation(id) === 'continuation' && this.kin.has(parentId ?? ''));
     for (const { id: childId, parentId, startedAt } of children.sort(byPreference)) {
       const seen = this.seen(`session:${childId}`);
-      if (isNew(seen, 'continues', seen.tally.rows > 0))
+      if (isNew(seen.digests, 'continues', seen.tally.rows > 0))
         yield { type: 'continued', sessionId: parentId, childId, startedAt };
     }
   }
@@ -156,12 +158,6 @@ class Look {
     this.cursor[key] ??= { tally: NO_ROWS, lastId: 0, digests: {} };
     return this.cursor[key] as Seen;
   }
-}
-
-function isNew({ digests }: Seen, name: string, value: unknown): boolean {
-  const before = digests[name];
-  digests[name] = contentId('', value ?? null);
-  return digests[name] !== before;
 }
 
 /** Puts each line of the log before the first row that was written after it. */

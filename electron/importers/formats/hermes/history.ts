@@ -7,6 +7,7 @@ import type { ImportContext } from '../../importer';
 import { addRewrite } from '../../inferred-compaction';
 import {
   asKept,
+  asNew,
   type Held,
   heldBlocks,
   matchWindow,
@@ -84,7 +85,7 @@ export class History {
 
   /** An export has the summary, but not the rows that it replaced. */
   private addLoneSummary(summary: BlockDraft, time: number | null): void {
-    const placed = [...heldBlocks(this.writer).map(asKept), { draft: summary, source: null, pruned: false }];
+    const placed = [...heldBlocks(this.writer).map(asKept), asNew(summary)];
     this.compact({ placed, dropped: [] }, time);
   }
 

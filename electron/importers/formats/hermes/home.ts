@@ -1,8 +1,9 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import { NOTE_FILES, NOTE_TARGETS, type NotesSnapshot, parseNotes } from '../../../../shared/model/memory';
 import { isHermesDatabase } from '../../../store/foreign/hermes';
+import { bytesOf, namesIn } from '../../../support/files';
 import { asNumber, type JsonObject } from '../../../support/json';
 import type { Machine } from '../../../support/machine';
 import { contentId } from '../../fields';
@@ -93,28 +94,4 @@ export function notesIn(home: string): { notes: NotesSnapshot; modifiedAt?: numb
 function databasesIn(home: string): string[] {
   const profiles = namesIn(join(home, 'profiles')).map((name) => join(home, 'profiles', name));
   return [home, ...profiles].map((folder) => join(folder, DATABASE));
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
-function bytesOf(path: string, from: number, maxBytes: number): Buffer {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) return Buffer.alloc(0);
-    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(maxBytes, stats.size - from)));
-    const descriptor = openSync(path, 'r');
-    try {
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return Buffer.alloc(0);
-  }
 }

@@ -2,9 +2,9 @@ import type { ModelCall } from '../../../../shared/model/step';
 import type { BlockDraft } from '../../../store/drafts';
 import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
 import { contentParts } from '../../anthropic-content';
-import { asCount } from '../../fields';
 import { textBlocks } from '../../messages';
 import { argumentPieces } from '../../openai-items';
+import { splitUsageCall } from '../../usage';
 
 export const PART_TYPES = new Set<unknown>(
   'text reasoning file tool compaction subtask agent step-start step-finish snapshot patch retry'.split(' '),
@@ -49,15 +49,9 @@ export function resultBlock(part: JsonObject): BlockDraft | null {
 }
 
 export function opencodeCall(usage: unknown, model: unknown): ModelCall {
-  const tokens = asObject(usage);
-  const cache = asObject(tokens.cache);
-  const cachedTokens = asCount(cache.read);
-  return {
-    contextTokens: (asCount(tokens.input) ?? 0) + (cachedTokens ?? 0) + (asCount(cache.write) ?? 0),
-    cachedTokens,
-    outputTokens: asCount(tokens.output),
-    model: asString(model) ?? null,
-  };
+  const { input, output, cache } = asObject(usage);
+  const { read, write } = asObject(cache);
+  return splitUsageCall({ input, output, cacheRead: read, cacheWrite: write }, model);
 }
 
 /** Text files and folders are sent as synthetic text parts instead. */

@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from '../../../support/files';
 import { asArray, asNumber, asObject, isObject, type JsonObject } from '../../../support/json';
 import type { Extractor } from '../../importer';
 import { smallJson } from '../../reading/small-file';
@@ -57,12 +57,8 @@ function* stateChanges(state: JsonObject, cursor: JsonObject): Generator<JsonObj
 
 function eventFiles(path: string): { index: number; file: string }[] {
   const folder = join(path, 'events');
-  try {
-    return readdirSync(folder)
-      .map((name) => ({ index: Number(EVENT_FILE.exec(name)?.[1]), file: join(folder, name) }))
-      .filter(({ index }) => !Number.isNaN(index))
-      .sort((a, b) => a.index - b.index);
-  } catch {
-    return [];
-  }
+  return namesIn(folder)
+    .map((name) => ({ index: Number(EVENT_FILE.exec(name)?.[1]), file: join(folder, name) }))
+    .filter(({ index }) => !Number.isNaN(index))
+    .sort((a, b) => a.index - b.index);
 }

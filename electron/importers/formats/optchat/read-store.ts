@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
+import { namesIn } from '../../../support/files';
 import { asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
 import { decodeText } from '../../reading/log-file';
 import {
@@ -18,14 +19,9 @@ export const ACTIVE_MEMORY = 'active-memory.json';
 const MEMORY_FOLDER = /^memories\/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 function dayFiles(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((name) => DAY_FILE.test(name))
-      .sort()
-      .map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return namesIn(folder)
+    .filter((name) => DAY_FILE.test(name))
+    .map((name) => join(folder, name));
 }
 
 export function isOptChatStore(path: string): boolean {

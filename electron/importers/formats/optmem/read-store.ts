@@ -1,7 +1,8 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MemscopeError } from '../../../../shared/model/errors';
 import { MAX_TREE_LEVEL } from '../../../../shared/model/tree';
+import { bytesOf } from '../../../support/files';
 import { LF } from '../../reading/batch';
 import { decodeText } from '../../reading/log-file';
 import { smallText } from '../../reading/small-file';
@@ -13,17 +14,7 @@ const ENTRY = /^#(\d+) (\d{4}-\d\d-\d\d)(?: (.*))?$/s;
 const FIRST_ENTRY = /^\s*#0 \d{4}-\d\d-\d\d /;
 
 export function isOptMemStore(path: string): boolean {
-  const log = join(path, 'LOG.txt');
-  try {
-    if (!statSync(log).isFile()) return false;
-    const first = Buffer.alloc(LOG_RECORD_BYTES);
-    const file = openSync(log, 'r');
-    readSync(file, first);
-    closeSync(file);
-    return FIRST_ENTRY.test(decodeText(first));
-  } catch {
-    return false;
-  }
+  return FIRST_ENTRY.test(decodeText(bytesOf(join(path, 'LOG.txt'), 0, LOG_RECORD_BYTES)));
 }
 
 export function optMemSigns(path: string): string[] {

@@ -2,9 +2,9 @@ import type { ModelCall } from '../../../../shared/model/step';
 import type { BlockDraft } from '../../../store/drafts';
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../../support/json';
 import { contentParts } from '../../anthropic-content';
-import { asCount } from '../../fields';
 import { type Message, textBlocks } from '../../messages';
 import { argumentPieces } from '../../openai-items';
+import { splitUsageCall } from '../../usage';
 
 /** A message as pi sends it to the model. Null for a role that we do not know. */
 export function piMessage(message: JsonObject): (Message & { sent?: boolean }) | null {
@@ -39,14 +39,7 @@ export function systemBlocks(message: JsonObject): BlockDraft[] {
 }
 
 export function piCall(message: JsonObject): ModelCall {
-  const usage = asObject(message.usage);
-  const cachedTokens = asCount(usage.cacheRead);
-  return {
-    contextTokens: (asCount(usage.input) ?? 0) + (cachedTokens ?? 0) + (asCount(usage.cacheWrite) ?? 0),
-    cachedTokens,
-    outputTokens: asCount(usage.output),
-    model: asString(message.model) ?? null,
-  };
+  return splitUsageCall(asObject(message.usage), message.model);
 }
 
 function responseBlock(block: unknown): BlockDraft {

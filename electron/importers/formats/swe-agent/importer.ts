@@ -1,3 +1,4 @@
+import type { Role } from '../../../../shared/model/content';
 import { withStubs } from '../../../../shared/model/window';
 import type { BlockDraft, SessionWriter, SourceRecord } from '../../../store/drafts';
 import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
@@ -64,7 +65,7 @@ function readRun(record: SourceRecord, context: ImportContext<null>): void {
 
 function addItem(run: Run, record: SourceRecord): number | null {
   const item = asObject(record.value);
-  const add = (role: 'system' | 'user' | 'assistant' | 'tool', blocks: BlockDraft[]): number =>
+  const add = (role: Role, blocks: BlockDraft[]): number =>
     addCounted(run.writer, { role, record, time: null, blocks });
   if (item.role !== 'tool' && !speakerOf(item.role)) return null;
   if (item.role === 'system') return add('system', textBlocks('system', item.content));
