@@ -42,6 +42,15 @@ describe('ATIF', () => {
     expect(childSessions(store, 't.cont-1')).toMatchObject([{ id: 't.cont-2' }]);
   });
 
+  test("a subagent's own subagent stays apart from the run whose id they all carry", async () => {
+    const nested = (text: string, ...subagent_trajectories: object[]) =>
+      trajectory('run', [user(text)], { subagent_trajectories });
+    const { store, reader } = await importRecords([nested('a', nested('b', nested('c')))]);
+    expect(windowLines(reader)).toEqual(['prompt: a']);
+    const [child] = childSessions(store, 'run');
+    expect(childSessions(store, child.id)).toMatchObject([{ title: 'c', relation: 'subagent' }]);
+  });
+
   test('subagents are read from inside the file and from beside it', async () => {
     const folder = tempFolder();
     const reference = { session_id: 'beside', trajectory_path: '../elsewhere/sub.json' };

@@ -22,7 +22,7 @@ const atif: Importer<AtifState> = {
   detect: (records) => records.some(isTrajectory),
   initialState: () => ({ references: [] }),
   read(record, context) {
-    if (isTrajectory(record.value)) readTrajectory(record, context, null);
+    if (isTrajectory(record.value)) readTrajectory(record, context, []);
     else context.unknownType(asObject(record.value).type);
   },
   // A log is untrusted, so it can name only files beside itself.
@@ -51,12 +51,14 @@ function parentBeside(path: string | null): Partial<SessionDetails> {
 function readTrajectory(
   record: SourceRecord,
   context: ImportContext<AtifState>,
-  parentId: string | null,
+  enclosingIds: string[],
 ): void {
+  const parentId = enclosingIds.at(-1);
   const trajectory = asObject(record.value);
   const agent = asObject(trajectory.agent);
   const named = idOf(trajectory);
-  const id = named && named !== parentId ? named : contentId('atif', asArray(trajectory.steps).slice(0, 3));
+  const id =
+    named && !enclosingIds.includes(named) ? named : contentId('atif', asArray(trajectory.steps).slice(0, 3));
   const writer = context.session(id, { format: 'atif', agent: asString(agent.name) || 'ATIF' });
   const model = asString(agent.model_name);
   writer.describe({ model, agentVersion: asString(agent.version) });
@@ -79,6 +81,6 @@ function readTrajectory(
     if (typeof name === 'string' && name.endsWith('.json')) context.state.references.push(name);
   }
   for (const child of context.elements(record, 'subagent_trajectories')) {
-    if (isObject(child.value)) readTrajectory(child, context, id);
+    if (isObject(child.value)) readTrajectory(child, context, [...enclosingIds, id]);
   }
 }
