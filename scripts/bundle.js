@@ -3,8 +3,6 @@ import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { root } from './paths.js';
 
-export { root };
-
 /** Each `name.worker.ts` under a folder is its own entry, `name.worker.js`. */
 export function workerEntries(folder) {
   const files = readdirSync(join(root, folder), { recursive: true }).filter((f) => f.endsWith('.worker.ts'));
@@ -39,11 +37,7 @@ export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = tr
 
 /** Bundles one source file, with the workers that it may start, into a folder outside the project. Gives its path. */
 export async function buildScript(source, outDir) {
-  const entries = {
-    script: source,
-    ...workerEntries('electron/store'),
-    ...workerEntries('electron/importers'),
-  };
+  const entries = { script: source, ...workerEntries('electron/store') };
   await bundleForNode({ entries, outDir, emptyOutDir: false });
   symlinkSync(join(root, 'node_modules'), join(outDir, 'node_modules'), 'junction');
   writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }');

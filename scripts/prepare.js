@@ -1,5 +1,5 @@
 import { hasDependencies, INSTALL_FLAGS } from './dependencies.js';
-import { npm, quit, succeeds } from './run.js';
+import { ensureBuild, npm, quit } from './run.js';
 
 /** Undoes the settings of the npm command that is running us, which a child would inherit. */
 const HERE = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
@@ -12,5 +12,4 @@ if (!hasDependencies()) {
   const args = ['install', '--no-save', '--ignore-scripts', ...HERE, ...INSTALL_FLAGS];
   if (!npm(args, { stdio: ['ignore', 2, 2] })) quit('The build tools could not be installed: see above.');
 }
-if (!succeeds(process.execPath, ['scripts/build.js', '--if-stale']))
-  quit('Memscope could not be built: see above.');
+ensureBuild();

@@ -7,7 +7,7 @@ export function succeeds(command, args, options = {}) {
 }
 
 /** The command and arguments that run npm. On Windows `npm` is a batch file, so its script is used. */
-export function npmCommand(args) {
+function npmCommand(args) {
   const script = process.env.npm_execpath;
   if (script?.endsWith('npm-cli.js')) return [process.execPath, [script, ...args]];
   return process.platform === 'win32' ? ['cmd', ['/c', 'npm', ...args]] : ['npm', args];
@@ -20,4 +20,10 @@ export function npm(args, options) {
 export function quit(message) {
   console.error(message);
   process.exit(1);
+}
+
+/** Builds if the sources have changed, in a process of its own. */
+export function ensureBuild() {
+  if (!succeeds(process.execPath, ['scripts/build.js', '--if-stale']))
+    quit('Memscope could not be built: see above.');
 }

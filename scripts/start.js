@@ -1,7 +1,6 @@
-import { quit, succeeds } from './run.js';
+import { ensureBuild } from './run.js';
 
-if (!succeeds(process.execPath, ['scripts/build.js', '--if-stale']))
-  quit('Memscope could not be built: see above.');
+ensureBuild();
 
 // npm runs a script in the project's folder, but paths are meant from where the person stands.
 process.chdir(process.env.INIT_CWD ?? '.');

@@ -1,8 +1,8 @@
 import { ensureChromium, HOW_TO_GET_A_BROWSER } from './browser.js';
 import { ensureDependencies } from './dependencies.js';
-import { npm, quit } from './run.js';
+import { ensureBuild, npm, quit } from './run.js';
 
-const run = (script, ...args) => npm(['run', '--silent', script, '--', ...args]);
+const run = (script) => npm(['run', '--silent', script]);
 
 function runEndToEnd() {
   if (ensureChromium()) return run('test:e2e');
@@ -11,7 +11,7 @@ function runEndToEnd() {
 }
 
 ensureDependencies();
-if (!run('build', '--if-stale')) quit('Memscope could not be built: see above.');
+ensureBuild();
 
 const checks = {
   lint: () => run('lint'),
