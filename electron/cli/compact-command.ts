@@ -11,7 +11,8 @@ import { modelSettings } from '../engine/models/stored';
 import { callLocal } from '../host/local';
 import { listSessions } from '../store/sessions';
 import { Store, storeFolder } from '../store/store';
-import { isoTime, printResult } from './output';
+import { isoTime } from './format';
+import { printResult } from './output';
 import { withPath } from './run';
 
 export interface CompactOptions {

@@ -1,5 +1,5 @@
 import { COMPARE_CAVEAT, type Comparison, compareNotes, type PolicyResult } from '../../shared/model/compare';
-import { formatCount, formatTable } from './output';
+import { formatCount, formatTable } from './format';
 
 export function compareJson({ policies, curveSteps: _curveSteps, ...totals }: Comparison): object {
   return { policies: policies.map(({ curve: _curve, ...policy }) => policy), ...totals };

@@ -17,7 +17,8 @@ import exportJob from '../host/jobs/export.job';
 import { callLocal } from '../host/local';
 import { resultOf } from '../host/local-context';
 import { requireSession } from '../store/sessions';
-import { formatCount, formatTable, printable, printResult } from './output';
+import { formatCount, formatTable } from './format';
+import { printable, printResult } from './output';
 import { withPath, withStore } from './run';
 
 interface Options {

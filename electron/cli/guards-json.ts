@@ -1,5 +1,5 @@
 import type { GuardState } from '../../shared/model/guards';
-import { isoTime } from './output';
+import { isoTime } from './format';
 
 export type GuardsJson = ReturnType<typeof guardsJson>;
 

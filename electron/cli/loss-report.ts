@@ -13,8 +13,7 @@ import {
 import { sessionLoss } from '../analysis/loss/session-loss';
 import type { SessionReader } from '../store/session-reader';
 import { oneLine } from '../support/text';
-import { formatCount } from './output';
-import { formatPlace } from './place';
+import { formatCount, formatPlace } from './format';
 
 interface FactJson
   extends Pick<RankedFact, 'text' | 'kind' | 'fate' | 'sourceStep' | 'line' | 'group' | 'count'> {

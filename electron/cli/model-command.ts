@@ -7,7 +7,8 @@ import {
   modelSettingsSchema,
 } from '../../shared/model/models';
 import { callLocal } from '../host/local';
-import { formatCount, printResult } from './output';
+import { formatCount } from './format';
+import { printResult } from './output';
 import { withStore } from './run';
 
 interface Options {

@@ -34,25 +34,3 @@ export function showProgress(label: string, progress: JobProgress | null): void 
     : '…';
   process.stderr.write(`\r\u001b[K${progress ? `${label}${share}` : ''}`);
 }
-
-export function formatCount(count: number | null | undefined): string {
-  return count === null || count === undefined ? 'not logged' : count.toLocaleString('en');
-}
-
-export function isoTime(timeMs: number | null): string | null {
-  return timeMs === null ? null : new Date(timeMs).toISOString();
-}
-
-/** Columns padded to their widest cell; those whose header ends in a space are set flush right. */
-export function formatTable(header: string[], rows: string[][], indent = ''): string {
-  const widths = header.map((title, column) =>
-    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.trim().length),
-  );
-  const pad = (cell: string, column: number): string =>
-    header[column]?.endsWith(' ')
-      ? cell.padStart(widths[column] as number)
-      : cell.padEnd(widths[column] as number);
-  return [header.map((title) => title.trim()), ...rows]
-    .map((row) => `${indent}${row.map(pad).join('  ')}`.trimEnd())
-    .join('\n');
-}

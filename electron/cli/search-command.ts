@@ -12,7 +12,8 @@ import type { HostContext } from '../host/context';
 import searchIndexJob from '../host/jobs/search-index.job';
 import { callLocal } from '../host/local';
 import { listSessions, requireSession } from '../store/sessions';
-import { formatTable, isoTime, printable, printResult } from './output';
+import { formatTable, isoTime } from './format';
+import { printable, printResult } from './output';
 import { withStore } from './run';
 
 export interface SearchOptions extends SearchFilters {

@@ -2,8 +2,8 @@ import type { Compaction } from '../../shared/model/compaction';
 import { GuardRows } from '../store/guards/guard-rows';
 import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
+import { isoTime } from './format';
 import { guardsJson } from './guards-json';
-import { isoTime } from './output';
 
 /** A session as `inspect`, `import` and `list` print it. Fields are only ever added. */
 export type SessionJson = ReturnType<typeof describeSession>;

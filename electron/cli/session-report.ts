@@ -1,6 +1,6 @@
 import { oneLine } from '../support/text';
+import { formatCount, formatTable } from './format';
 import { guardFacts } from './guards-json';
-import { formatCount, formatTable } from './output';
 import type { SessionJson } from './session-json';
 
 const SUMMARY_NOTES = {

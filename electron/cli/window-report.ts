@@ -2,7 +2,7 @@ import { type BlockKind, blockText, ROLE_OF_KIND, type Role } from '../../shared
 import { recordedSizeAt, windowMessages } from '../analysis/window';
 import type { SessionReader } from '../store/session-reader';
 import { oneLine } from '../support/text';
-import { formatCount, formatTable } from './output';
+import { formatCount, formatPlace, formatTable } from './format';
 
 interface MessageJson {
   step: number;
@@ -62,7 +62,7 @@ export function windowReport(window: WindowJson, full: boolean): string {
     ? `${formatCount(window.recordedTokens)} (the call at step ${window.recordedAt.step})`
     : 'not logged';
   const heading = [
-    `Window after step ${window.step}${window.line === null ? '' : ` (line ${window.line})`}`,
+    `Window after ${formatPlace(window.step, window.line)}`,
     `  Estimated tokens in the log   ${formatCount(window.tokens)}`,
     `  System prompt, tools, other   ${formatCount(window.unloggedTokens)}`,
     `  Recorded context              ${recorded}`,

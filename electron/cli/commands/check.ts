@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Finding, SEVERITIES } from '../../../shared/model/findings';
 import { sessionOption } from '../arguments';
+import { formatPlace } from '../format';
 import { printResult } from '../output';
-import { formatPlace } from '../place';
 
 export default function checkCommand(program: Command): void {
   program

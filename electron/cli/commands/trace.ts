@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { TRACE_LABELS, type Trace, type TreeTrace } from '../../../shared/model/trace';
 import { oneLine } from '../../support/text';
 import { sessionOption } from '../arguments';
-import { formatTable, printResult } from '../output';
+import { formatTable } from '../format';
+import { printResult } from '../output';
 
 export default function traceCommand(program: Command): void {
   program

@@ -13,9 +13,7 @@ export interface LaunchOptions {
 export function withLaunchOptions(command: Command): Command {
   return command
     .argument('[path...]', 'logs or folders of logs to open')
-    .option('--port <number>', 'port on 127.0.0.1; 0 picks a free one (default: 6367 if free)', parsePort)
-    .option('--store <dir>', 'folder of the store (default: MEMSCOPE_STORE, or your data folder)')
-    .option('--json', 'print the address as JSON');
+    .option('--port <number>', 'port on 127.0.0.1; 0 picks a free one (default: 6367 if free)', parsePort);
 }
 
 /** A mistyped command also arrives here, as a path. */

@@ -1,7 +1,7 @@
 import type { ReplaySpec, Violation } from '../../../shared/model/replay';
 import type { EngineTotals } from '../../../shared/model/replay-engine';
 import type { ReplayOutcome } from '../../replay/runner';
-import { formatCount, formatTable } from '../output';
+import { formatCount, formatPlace, formatTable } from '../format';
 
 /** All but `elapsedMs` and `peakRssBytes` follows from the command line alone. */
 export interface ReplayJson {
@@ -76,8 +76,7 @@ export function replayReport(json: ReplayJson): string {
     return [name, formatCount(count), broke ? 'VIOLATED' : count > 0 ? 'holds' : 'not reached'];
   });
   const verdict = violations.map(
-    ({ invariant, step, line, message }) =>
-      `${invariant} broke at step ${step}${line === null ? '' : ` (line ${line})`}. ${message}`,
+    ({ invariant, step, line, message }) => `${invariant} broke at ${formatPlace(step, line)}. ${message}`,
   );
   return [
     `Messages replayed: ${formatCount(json.messages)}, in ${(json.elapsedMs / 1000).toFixed(1)} s (${totals.join(', ')})`,
