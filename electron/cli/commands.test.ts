@@ -11,6 +11,7 @@ import {
   summary,
   user,
 } from '../importers/formats/claude-code/testing/fixtures';
+import { HOSTILE, rawControls } from '../testing/hostile';
 import { jsonLines } from '../testing/stores';
 
 const SUMMARY = 'The user is working on taxes in the billing service, and the work so far went well.';
@@ -70,6 +71,13 @@ test('import, list and delete use the store', async () => {
   expect((await run('list --json --store other')).json.sessions).toEqual([]);
   expect((await run('delete s1')).code).toBe(0);
   expect((await run('list --json')).json.sessions).toEqual([]);
+});
+
+test('neither a report nor JSON passes on a hidden character, and JSON parses back to it', async () => {
+  const { run } = setUp([user(HOSTILE)]);
+  const [report, json] = [await run('window log.jsonl --full'), await run('window log.jsonl --json')];
+  expect([rawControls(report.stdout), rawControls(json.stdout)]).toEqual([[], []]);
+  expect(json.json.messages[0].text).toBe(HOSTILE);
 });
 
 test('window gives the state after a step, and its report passes no control character on', async () => {

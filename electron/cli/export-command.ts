@@ -18,7 +18,7 @@ import { callLocal } from '../host/local';
 import { resultOf } from '../host/local-context';
 import { requireSession } from '../store/sessions';
 import { formatCount, formatTable } from './format';
-import { printable, printResult } from './output';
+import { printNotice, printResult } from './output';
 import { withPath, withStore } from './run';
 
 interface Options {
@@ -71,7 +71,7 @@ async function toStdout(write: (path: string) => Promise<ExportResult>): Promise
   const folder = mkdtempSync(join(tmpdir(), 'memscope-export-'));
   try {
     const path = join(folder, 'export');
-    console.error(printable(resultReport(await write(path))));
+    printNotice(resultReport(await write(path)));
     await pipeline(createReadStream(path), process.stdout, { end: false });
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toFailure } from '../store/failures';
-import { printable } from './output';
+import { printNotice } from './output';
 
 const EXIT_BAD_INPUT = 2;
 const EXIT_INTERRUPTED = 130;
@@ -33,6 +33,6 @@ function report(error: unknown): number {
   const { kind, message } = toFailure(error);
   if (kind === 'internal' && process.env.MEMSCOPE_DEBUG) console.error(error);
   const hint = kind === 'internal' ? ' (This is a fault in Memscope; MEMSCOPE_DEBUG=1 shows where.)' : '';
-  console.error(`memscope: ${printable(message)}${hint}`);
+  printNotice(`memscope: ${message}${hint}`);
   return kind === 'cancelled' ? EXIT_INTERRUPTED : EXIT_BAD_INPUT;
 }

@@ -13,7 +13,7 @@ import searchIndexJob from '../host/jobs/search-index.job';
 import { callLocal } from '../host/local';
 import { listSessions, requireSession } from '../store/sessions';
 import { formatTable, isoTime } from './format';
-import { printable, printResult } from './output';
+import { printResult, printWarning } from './output';
 import { withStore } from './run';
 
 export interface SearchOptions extends SearchFilters {
@@ -55,7 +55,7 @@ async function updateIndex({ jobs }: HostContext): Promise<void> {
     jobs.start(searchIndexJob, { share: INDEXING_SHARE }, { label: 'Indexing' }),
   );
   if (state === 'cancelled') throw new MemscopeError('cancelled', 'Indexing was cancelled.');
-  if (error) console.error(printable(`warning: the search index was not updated: ${error.message}`));
+  if (error) printWarning(`the search index was not updated: ${error.message}`);
 }
 
 async function collect(

@@ -10,7 +10,7 @@ import { Follower, type LiveUpdate } from '../importers/live/follower';
 import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
 import { formatCount } from './format';
-import { printable, printWarnings } from './output';
+import { printResult, printWarning, printWarnings } from './output';
 import { importInto } from './run';
 import { sessionsJson } from './session-json';
 import { sessionTable } from './session-report';
@@ -24,10 +24,7 @@ export async function importAndWatch(
   const { store, jobs } = context;
   const missing = given.find((path) => !existsSync(path));
   if (missing) throw new MemscopeError('bad-input', `${resolve(missing)} does not exist.`);
-  const print = (json: object, report: string): void =>
-    void process.stdout.write(
-      `${command.optsWithGlobals().json ? JSON.stringify(json) : printable(report)}\n`,
-    );
+  const print = (json: object, report: string): void => printResult(command, json, () => report, 0);
   const since = Date.now();
   const wanted = { paths: given.map((path) => ({ path: resolve(path), since })), ignored: [] };
 
@@ -36,7 +33,7 @@ export async function importAndWatch(
     if (!(error instanceof MemscopeError && error.kind === 'bad-input')) throw error;
     return { sessionIds: [], warnings: [], failures: [error] };
   });
-  for (const { message } of imported.failures) console.error(printable(`warning: ${message}`));
+  for (const { message } of imported.failures) printWarning(message);
   const sessions = sessionsJson(store, imported.sessionIds);
   print(
     { sessions, warnings: imported.warnings },
@@ -68,7 +65,7 @@ export async function importAndWatch(
       );
     }
   };
-  const onProblem = (_: string, message: string): void => console.error(printable(`warning: ${message}`));
+  const onProblem = (_: string, message: string): void => printWarning(message);
   const watching: JobDefinition<null, void> = {
     kind: 'follow',
     run: (_, { signal }) => new Follower(store, { signal, wanted: () => wanted, onUpdate, onProblem }).run(),

@@ -1,6 +1,6 @@
 import { HIDDEN } from '../../shared/model/hidden-characters';
 
-/** Text from a log, made harmless for the programs that open an export. */
+/** Text from a log, made harmless for the programs that open an export, and for a terminal. */
 
 /** Spells out, as `\u001b`, each character that could drive a terminal or hide or reorder text. */
 export function spellHidden(text: string): string {
@@ -14,7 +14,8 @@ export function spellHidden(text: string): string {
 
 /** Parses back to the same value. `JSON.stringify` alone leaves C1 controls and bidirectional marks raw. */
 export function inertJson(value: unknown, indent?: number): string {
-  return spellHidden(JSON.stringify(value, null, indent));
+  // Skipping plain ASCII first is much faster than testing each character.
+  return JSON.stringify(value, null, indent).replace(/[^\n -~]+/g, spellHidden);
 }
 
 /** A Markdown code block that no text can close early. */
