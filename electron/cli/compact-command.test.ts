@@ -74,3 +74,11 @@ test.each([
 ])('%j is bad input', async (args, message) => {
   expect(await setUp().compact(...args)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
+
+test('a log that has the usual name is not replaced when --out names its folder', async () => {
+  const { sandbox, read } = setUp();
+  const log = sandbox.write('openai-messages.json', JSON.stringify(longChat()));
+  const { code, stderr } = await memscope(sandbox, 'compact', log, '--budget', '4000', '--out', '.');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('the log itself')]);
+  expect(read('openai-messages.json')).toEqual(longChat());
+});

@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { CompactionResult } from '../../shared/model/compaction-result';
@@ -9,10 +9,10 @@ import { Engine } from '../engine/engine';
 import { systemEnvironment } from '../engine/environment';
 import { modelSettings } from '../engine/models/stored';
 import { callLocal } from '../host/local';
-import { listSessions } from '../store/sessions';
 import { Store, storeFolder } from '../store/store';
 import { isoTime } from './format';
 import { printResult } from './output';
+import { logsReadFor, refuseToOverwrite } from './protect-logs';
 import { withPath } from './run';
 
 export interface CompactOptions {
@@ -37,8 +37,9 @@ export function runCompact(command: Command, path: string, options: CompactOptio
   }
   return withPath(command, path, async ({ context, id, reader }) => {
     const { store, machine } = context;
-    if (out !== undefined)
-      refuseToOverwrite(out, [path, ...listSessions(store).flatMap((it) => it.path ?? [])]);
+    const logs = logsReadFor(path, store);
+    // Before a model is paid for. The name of a file in a folder is known only afterwards.
+    if (out !== undefined) refuseToOverwrite(out, logs);
     if (summarizer === 'model') copyModelSettings(storeFolder(command.optsWithGlobals().store), store);
     // No flush: the notes of a temporary store would be thrown away.
     const engine = new Engine(await systemEnvironment(store, machine));
@@ -55,7 +56,7 @@ export function runCompact(command: Command, path: string, options: CompactOptio
     const isUsable = result.outcome === 'committed' || result.outcome === 'no-range';
     const file =
       isUsable && out !== undefined
-        ? save(out, await callLocal(context, 'engine.export', { id: fork, format }))
+        ? save(out, await callLocal(context, 'engine.export', { id: fork, format }), logs)
         : null;
     const { sessionId: _fork, step: _inFork, retryAt, ...fields } = result;
     const json = { ...fields, retryAt: isoTime(retryAt), step, line: reader.lazyStep(step).line, file };
@@ -73,27 +74,10 @@ function copyModelSettings(folder: string, to: Store): void {
   }
 }
 
-function refuseToOverwrite(out: string, logs: string[]): void {
-  const identity = (path: string): string | null => {
-    try {
-      const stats = statSync(path, { bigint: true });
-      return stats.isFile() ? `${stats.dev}:${stats.ino}` : null;
-    } catch {
-      return null;
-    }
-  };
-  const target = identity(out);
-  if (target !== null && logs.some((log) => identity(log) === target)) {
-    throw new MemscopeError(
-      'bad-input',
-      `${out} is the log itself, which is never changed. Name another file.`,
-    );
-  }
-}
-
-function save(out: string, { filename, text }: WindowExport): string {
+function save(out: string, { filename, text }: WindowExport, logs: string[]): string {
+  const file = existsSync(out) && statSync(out).isDirectory() ? join(out, filename) : out;
+  refuseToOverwrite(file, logs);
   try {
-    const file = statSync(out, { throwIfNoEntry: false })?.isDirectory() ? join(out, filename) : out;
     // Logs hold secrets.
     writeFileSync(file, text, { mode: 0o600 });
     return file;

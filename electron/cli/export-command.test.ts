@@ -81,7 +81,8 @@ test('bad usage gets a reason, and replaces nothing', () => {
   const log = read('log.jsonl');
   for (const [flags, reason] of [
     ['log.jsonl -o taken.csv', 'exists. --force replaces it'],
-    ['log.jsonl -o log.jsonl --force', "the session's own log"],
+    ['log.jsonl -o log.jsonl --force', 'the log itself'],
+    ['log.jsonl -o log.jsonl/inside.md', 'Cannot write'],
     ['log.jsonl -o no/such/folder.md', 'Cannot write'],
     ['log.jsonl --compaction 1', 'Step 1 is not a compaction. This session has none'],
     ['--format csv', 'Give a log'],
@@ -89,4 +90,13 @@ test('bad usage gets a reason, and replaces nothing', () => {
     expect(run(`export ${flags}`)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
   }
   expect([read('taken.csv'), read('log.jsonl')]).toEqual(['mine', log]);
+});
+
+test("the export of one session of a folder does not replace another's log", () => {
+  const { run, read, write } = machine();
+  const other = chatLog('Another task');
+  write('other.jsonl', other);
+  const [{ id }] = JSON.parse(run('inspect log.jsonl --json').stdout).sessions;
+  expect(run(`export . --session ${id} -o other.jsonl --force`).stderr).toContain('the log itself');
+  expect(read('other.jsonl')).toBe(other);
 });

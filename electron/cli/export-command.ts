@@ -1,4 +1,4 @@
-import { createReadStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -19,6 +19,7 @@ import { resultOf } from '../host/local-context';
 import { requireSession } from '../store/sessions';
 import { formatCount, formatTable } from './format';
 import { printNotice, printResult } from './output';
+import { logsReadFor, refuseToOverwrite } from './protect-logs';
 import { withPath, withStore } from './run';
 
 interface Options {
@@ -36,10 +37,15 @@ export function runExport(command: Command, path: string | undefined, options: O
   if (options.out === '-' && command.optsWithGlobals().json)
     throw new MemscopeError('bad-input', 'Both --json and "--out -" write to stdout: leave one out.');
   if (path !== undefined)
-    return withPath(command, path, ({ context, id }) => exportFrom(command, context, id, options));
+    return withPath(command, path, ({ context, id }) =>
+      exportFrom(command, context, id, options, logsReadFor(path, context.store)),
+    );
   const { session } = options;
   if (session === undefined) throw new MemscopeError('bad-input', 'Give a log, or a --session in the store.');
-  return withStore(command, (context) => exportFrom(command, context, session, options));
+  return withStore(command, (context) => {
+    const log = requireSession(context.store, session).session.path;
+    return exportFrom(command, context, session, options, log === null ? [] : [log]);
+  });
 }
 
 async function exportFrom(
@@ -47,6 +53,7 @@ async function exportFrom(
   context: HostContext,
   id: string,
   options: Options,
+  logs: string[],
 ): Promise<void> {
   const { out, compaction, step, mask } = options;
   if (options.preview) {
@@ -62,7 +69,8 @@ async function exportFrom(
   if (out === '-') return toStdout(write);
 
   const file = resolve(out ?? exportFilename(request));
-  checkReplaceable(file, requireSession(context.store, id).session.path, options.force);
+  refuseToOverwrite(file, logs);
+  checkReplaceable(file, options.force);
   const { filename: _, ...result } = await write(file);
   printResult(command, { file, ...result }, () => `Wrote ${file}\n${resultReport(result)}`);
 }
@@ -78,13 +86,10 @@ async function toStdout(write: (path: string) => Promise<ExportResult>): Promise
   }
 }
 
-function checkReplaceable(file: string, log: string | null, force = false): void {
-  const [existing, source] = [file, log].map((path) => path && statSync(path, { throwIfNoEntry: false }));
-  if (!existing) return;
-  if (!existing.isFile())
+function checkReplaceable(file: string, force = false): void {
+  if (!existsSync(file)) return;
+  if (!statSync(file).isFile())
     throw new MemscopeError('bad-input', `${file} is not a file: give --out a file's name.`);
-  if (source && source.dev === existing.dev && source.ino === existing.ino)
-    throw new MemscopeError('bad-input', `${file} is the session's own log, and is never replaced.`);
   if (!force) throw new MemscopeError('conflict', `${file} exists. --force replaces it.`);
 }
 
