@@ -4,6 +4,7 @@ const QUIET_MS = 1500;
 const LONGEST_WAIT_MS = 30_000;
 /** No session may take more than about a twentieth of a core. */
 const REST_PER_WORK = 20;
+const RETRY_MS = 60_000;
 
 interface Watch {
   revision: number;
@@ -42,6 +43,14 @@ export class AnalysisSchedule {
     }
     this.watches = watches;
     return { due, waiting: watches.size > 0 };
+  }
+
+  /** For a fault that was none of theirs: they are tried again even if they do not change. */
+  retryLater(ids: string[], now: number): void {
+    for (const id of ids) {
+      this.tried.delete(id);
+      this.restsUntil.set(id, now + RETRY_MS);
+    }
   }
 
   finished(costsMs: Record<string, number>, now: number): void {

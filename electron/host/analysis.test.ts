@@ -109,3 +109,19 @@ describe('the schedule', () => {
     expect(runsOver(60, (second) => Math.floor(second / 3), 2000)).toEqual([2, 42]);
   });
 });
+
+it('analyses an unchanged session again once a full disk has room', async () => {
+  const { store } = tell((story) => story.read('/app/file.ts'));
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const context = createLocalContext(store);
+  vi.spyOn(store, 'write').mockImplementationOnce(() => {
+    throw Object.assign(new Error('full'), { code: 'SQLITE_FULL' });
+  });
+  context.service(startAnalysis);
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(context.jobs.list().map(({ error }) => error?.kind)).toEqual(['disk-full']);
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(staleSessions(store, ANALYSIS_VERSION)).toEqual([]);
+  await context.close();
+});

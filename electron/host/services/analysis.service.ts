@@ -19,8 +19,10 @@ export default function startAnalysis({ store, jobs }: HostContext): Service {
     if (due.length > 0) {
       working = true;
       const job = jobs.start(analyseJob, { ids: due }, { label: 'Analysing sessions', background: true });
-      const { result } = await jobs.settled(job);
+      const { result, error } = await jobs.settled(job);
       schedule.finished(result ?? {}, performance.now());
+      // A session that crashed the thread would do so again.
+      if (error && error.kind !== 'worker-crashed') schedule.retryLater(due, performance.now());
       working = false;
     }
     if (waiting || due.length > 0) lookSoon();
