@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startScriptedServer } from '../engine/models/testing/scripted-server';
@@ -9,6 +12,7 @@ import { createSandbox } from '../host/testing/sandbox';
 import { serve } from '../host/testing/serve';
 import { discoveryFile } from '../support/discovery';
 import { type AgentSettings, connect } from './client';
+import { Connection } from './connection';
 
 async function running() {
   const sandbox = createSandbox();
@@ -126,6 +130,19 @@ describe('a compaction leaves the session exactly as it was', () => {
     expect(await state(signal ? await start() : served)).toEqual(before);
     expect(await session.compact()).toMatchObject({ outcome: 'committed', summary: 'A good summary.' });
   });
+});
+
+test("it tells another program's answer, and a body that cannot be sent, from Memscope's faults", async () => {
+  const server = createServer((_, response) => response.writeHead(404).end('{"detail":"Not found"}'));
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const connection = new Connection({ server: { url, token: 'none' } });
+  await expect(connection.send('/', {})).rejects.toMatchObject({
+    kind: 'disconnected',
+    message: expect.stringContaining('another program answered, with status 404'),
+  });
+  await expect(connection.send('/', { body: { count: 1n } })).rejects.toThrow(TypeError);
 });
 
 test('the package exports it, with types that need nothing else', () => {

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf, type Reply } from '../../shared/model/errors';
 import { storeFolder } from '../store/store';
 import { readDiscovery } from '../support/discovery';
+import { asObject, isObject } from '../support/json';
 
 export interface ConnectOptions {
   /** The store's folder. By default `MEMSCOPE_STORE`, or else the app's own. */
@@ -70,16 +71,18 @@ export class Connection {
   async #sendOnce<Value>(path: string, { body, signal }: Sending): Promise<Value> {
     const { url, token } = this.#server();
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    // Outside the `try`: a body that cannot be written is the caller's fault, and no reason to try again.
+    const text = body && JSON.stringify(body);
     const outgoing = request(new URL(path, url), { method: body ? 'POST' : 'GET', headers, signal });
     let reply: Reply<Value>;
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        outgoing
-          .on('response', resolve)
-          .on('error', reject)
-          .end(body && JSON.stringify(body));
+        outgoing.on('response', resolve).on('error', reject).end(text);
       });
-      reply = (await json(response)) as Reply<Value>;
+      const answer = asObject(await json(response));
+      if (answer.ok !== true && !(answer.ok === false && isObject(answer.error)))
+        throw new Error(`another program answered, with status ${response.statusCode}`);
+      reply = answer as Reply<Value>;
     } catch (cause) {
       signal?.throwIfAborted();
       throw new MemscopeClientError(
