@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MemscopeError } from '../../shared/model/errors';
@@ -26,7 +26,8 @@ export function outbox(): Outbox {
     },
     take(jobId, offset) {
       const path = paths.get(jobId);
-      if (!path) throw new MemscopeError('not-found', 'That export is no longer here. Export it again.');
+      if (!path || !existsSync(path))
+        throw new MemscopeError('not-found', 'That export is no longer here. Export it again.');
       const file = openSync(path, 'r');
       const piece = Buffer.allocUnsafe(PIECE_BYTES);
       const length = readSync(file, piece, 0, PIECE_BYTES, offset);
