@@ -6,7 +6,8 @@ import { writeSession } from '../store/session-recorder';
 import { deleteSession } from '../store/sessions';
 import { AnalysisSchedule } from './analysis-schedule';
 import analyseJob from './jobs/analyse.job';
-import { callLocal, createLocalContext, resultOf } from './local';
+import { callLocal } from './local';
+import { createLocalContext, resultOf } from './local-context';
 import { MAX_STEPS_ON_DEMAND } from './recent-analyses';
 import startAnalysis from './services/analysis.service';
 
@@ -107,4 +108,20 @@ describe('the schedule', () => {
   it('lets a costly session rest', () => {
     expect(runsOver(60, (second) => Math.floor(second / 3), 2000)).toEqual([2, 42]);
   });
+});
+
+it('analyses an unchanged session again once a full disk has room', async () => {
+  const { store } = tell((story) => story.read('/app/file.ts'));
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const context = createLocalContext(store);
+  vi.spyOn(store, 'write').mockImplementationOnce(() => {
+    throw Object.assign(new Error('full'), { code: 'SQLITE_FULL' });
+  });
+  context.service(startAnalysis);
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(context.jobs.list().map(({ error }) => error?.kind)).toEqual(['disk-full']);
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(staleSessions(store, ANALYSIS_VERSION)).toEqual([]);
+  await context.close();
 });
