@@ -1,4 +1,4 @@
-import { type Evidence, FACT_KINDS, type Fact, type Fate, type RankedFact } from '../../../shared/model/loss';
+import { FACT_KINDS, type Fact } from '../../../shared/model/loss';
 import { FILE_KEY, type Mention } from './mentions';
 
 /** Merges mentions, given in step order, into `earlier` facts and each other. */
@@ -19,31 +19,6 @@ export function statesFact(mention: Mention): boolean {
   return (
     mention.by !== 'argument' && !mention.closed && !(mention.failed && mention.key.startsWith(FILE_KEY))
   );
-}
-
-/**
- * A copy with its fate, not yet ranked. It is spelled out, with room for the rank, because a long
- * session has 100,000 facts and spreading them took a tenth of the whole analysis.
- */
-export function withFate(fact: Fact, fate: Fate, evidence: Evidence | null): RankedFact {
-  const { kind, text, key, sourceStep, line, lastStep, count, weight, failed, cleared } = fact;
-  return {
-    kind,
-    text,
-    key,
-    sourceStep,
-    line,
-    lastStep,
-    count,
-    weight,
-    failed,
-    cleared,
-    fate,
-    evidence,
-    need: null,
-    group: 'other',
-    savedAs: null,
-  };
 }
 
 function newFact({ kind, key, text, step, line, weight, failed }: Mention): Fact {

@@ -55,7 +55,8 @@ export function statementsIn(message: string): Statement[] {
   for (const sentence of sentencesOf(message)) {
     const statement = classify(sentence);
     const pool = isStanding(statement) ? 'lasting' : 'passing';
-    if (room[pool] === 0 || termsOf(sentence).size < (statement.weight >= 0.8 ? 1 : 2)) continue;
+    const leastTerms = statement.weight >= 0.8 ? 1 : 2;
+    if (room[pool] === 0 || termsOf(sentence, leastTerms).size < leastTerms) continue;
     room[pool]--;
     statements.push(statement);
   }

@@ -1,8 +1,7 @@
 import { blockText } from '../../../shared/model/content';
-import type { Evidence, Fact, JudgedFact } from '../../../shared/model/loss';
+import type { Evidence, Fact, Fate, JudgedFact } from '../../../shared/model/loss';
 import type { Step } from '../../../shared/model/step';
 import { foldCase } from '../../../shared/model/text-match';
-import { withFate } from './facts';
 import { TextMatcher } from './matcher';
 import { FILE_KEY } from './mentions';
 import { baseName } from './paths';
@@ -14,8 +13,14 @@ export interface SummaryText {
   step?: number;
 }
 
+export interface Judgement {
+  fact: Fact;
+  fate: Fate;
+  evidence: Evidence | null;
+}
+
 /** Judges facts against a summary. What stays in the window is searched once, so call it often. */
-export type Judge = (summary: SummaryText) => JudgedFact[];
+export type Judge = (summary: SummaryText) => Judgement[];
 
 /** `keptAt` knows, without any search, a kept step that states the same fact. */
 export function createJudge(
@@ -35,12 +40,12 @@ export function createJudge(
   });
   return ({ text, step = null }) => {
     const summary = text ? new TextMatcher(text) : null;
-    return facts.map((fact, at): JudgedFact => {
+    return facts.map((fact, at): Judgement => {
       const evidence = keptEvidence[at];
-      if (evidence) return withFate(fact, 'kept', evidence);
+      if (evidence) return { fact, fate: 'kept', evidence };
       const passage = summary?.mention(fact, sharedNames) ?? null;
-      if (passage !== null) return withFate(fact, 'summarized', { step, text: passage });
-      return withFate(fact, text === null ? 'unknown' : 'lost', null);
+      if (passage !== null) return { fact, fate: 'summarized', evidence: { step, text: passage } };
+      return { fact, fate: text === null ? 'unknown' : 'lost', evidence: null };
     });
   };
 }
@@ -51,7 +56,10 @@ export function judgeFacts(
   summary: string | null,
   kept: Iterable<Step>,
 ): JudgedFact[] {
-  return createJudge(facts, kept)({ text: summary });
+  return createJudge(
+    facts,
+    kept,
+  )({ text: summary }).map(({ fact, fate, evidence }) => ({ ...fact, fate, evidence }));
 }
 
 export function sharedFileNames(facts: readonly Fact[]): Set<string> {
@@ -68,7 +76,7 @@ export function sharedFileNames(facts: readonly Fact[]): Set<string> {
 /** The steps that stay, as one text: one search per fact is far cheaper than one per step. */
 class KeptWindow {
   private readonly parts: { step: number; end: number }[] = [];
-  private readonly matcher: TextMatcher;
+  private readonly matcher: TextMatcher | null;
 
   constructor(steps: Iterable<Step>) {
     const texts: string[] = [];
@@ -79,10 +87,12 @@ class KeptWindow {
       texts.push(text);
       this.parts.push({ step, end });
     }
-    this.matcher = new TextMatcher(texts.join('\n'));
+    // Many agents keep nothing beside the summary.
+    this.matcher = texts.some(Boolean) ? new TextMatcher(texts.join('\n')) : null;
   }
 
   find(fact: Fact, sharedNames: ReadonlySet<string>): Evidence | null {
+    if (!this.matcher) return null;
     const text = this.matcher.quote(fact, sharedNames);
     if (text === null) return null;
     const at = this.matcher.lastMatchOffset;

@@ -8,9 +8,9 @@ import { Repeats } from './repeats';
 /** The facts up to and including step `cut` that a later call or user message uses, whatever their fate. */
 export function factsUsedLater(steps: Iterable<Step>, cut: number): { fact: Fact; usedAtStep: number }[] {
   const reader = new MentionReader();
-  const mentions = Array.from(steps, (step) => reader.read(step)).flat();
+  const mentions = Array.from(steps, (step) => reader.read(step));
   const uses = new LaterUses(mentions);
-  return collectFacts(mentions.filter(({ step }) => step <= cut)).flatMap((fact) => {
+  return collectFacts(mentions.flat().filter(({ step }) => step <= cut)).flatMap((fact) => {
     const use = uses.firstUse(fact, cut);
     return use ? [{ fact, usedAtStep: use.step }] : [];
   });
@@ -18,23 +18,28 @@ export function factsUsedLater(steps: Iterable<Step>, cut: number): { fact: Fact
 
 /** Where calls and user messages come back to a fact. Build it once, and ask about any number of cuts. */
 export class LaterUses {
-  private readonly byKey = new Map<string, Mention[]>();
-  private readonly callsByKey = new Map<string, Mention[]>();
+  private readonly namings = new Map<string, Mention[]>();
+  private readonly calls = new Map<string, Mention[]>();
   private readonly repeats = new Repeats();
 
-  /** `mentions` are in step order. */
-  constructor(mentions: Iterable<Mention>) {
-    for (const mention of mentions) {
-      if (mention.by === 'agent' || mention.by === 'result') continue;
-      append(this.byKey, mention.key, mention);
-      if (mention.by === 'call') append(this.callsByKey, mention.key, mention);
-      if (isSaid(mention)) this.repeats.add(mention);
+  /** The mentions of each step, in step order. */
+  constructor(steps: Iterable<readonly Mention[]>) {
+    for (const mentions of steps) {
+      for (const mention of mentions) {
+        if (isSaid(mention)) this.repeats.add(mention);
+        else if (mention.by === 'call') append(this.calls, mention.key, mention);
+        else if (mention.by === 'user' || mention.by === 'argument')
+          append(this.namings, mention.key, mention);
+      }
     }
   }
 
   firstUse(fact: Fact, afterStep: number): Mention | null {
     if (isSaid(fact)) return this.repeats.first(fact, afterStep);
-    return following(this.byKey.get(fact.key), afterStep, 1)[0] ?? null;
+    const [call] = following(this.calls.get(fact.key), afterStep, 1);
+    const [naming] = following(this.namings.get(fact.key), afterStep, 1);
+    if (!call || !naming) return call ?? naming ?? null;
+    return (naming.step - call.step || naming.block - call.block) < 0 ? naming : call;
   }
 
   /** The first use, if it shows that the fact had to be got back. Editing a file shows no such thing. */
@@ -43,25 +48,27 @@ export class LaterUses {
       const use = this.repeats.first(fact, afterStep);
       return use && { use, reason: 'user-repeated' };
     }
-    const use = following(this.callsByKey.get(fact.key), afterStep, 4).find(
+    const reason = reasonToGetBack(fact);
+    if (!reason) return null;
+    const use = following(this.calls.get(fact.key), afterStep, 4).find(
       (call) => !(call.failed && call.key.startsWith(FILE_KEY)),
     );
-    const reason = use && reasonOf(fact, use);
-    return use && reason ? { use, reason } : null;
+    if (!use || (reason === 'read-again' && use.kind !== 'file-read')) return null;
+    return reason === 'failed-again' && use.failed === false ? null : { use, reason };
   }
 }
 
-function reasonOf(fact: Fact, use: Mention): NeedReason | null {
-  switch (fact.kind) {
+function reasonToGetBack({ kind, failed }: Fact): NeedReason | null {
+  switch (kind) {
     case 'file-read':
     case 'file-edited':
-      return use.kind === 'file-read' ? 'read-again' : null;
+      return 'read-again';
     case 'search':
       return 'searched-again';
     case 'url':
       return 'fetched-again';
     case 'command':
-      return fact.failed && use.failed !== false ? 'failed-again' : null;
+      return failed ? 'failed-again' : null;
     default:
       return null;
   }

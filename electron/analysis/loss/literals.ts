@@ -1,6 +1,6 @@
 import { oneLine } from '../../support/text';
 import { resolvePath } from './paths';
-import { scannable } from './text';
+import { matchesOf, scannable } from './text';
 
 /** Something in running text that is only of use if it is remembered exactly. */
 export interface Literal {
@@ -11,7 +11,10 @@ export interface Literal {
 }
 
 const URL_PATTERN = /https?:\/\/[\w.~:/?#@!$&*+,;=%-]{3,400}/g;
-const NAME = /[\w~./-]{4,300}/g;
+/** A name from its first sign of being no plain word, with its start in group 1: prose has few such signs. */
+const MARKED_NAME = /(?:[\d_A-Z]|\.(?=[\w~./-]))(?<=([\w~./-]+).)[\w~./-]*/g;
+const NAME_CHARS = { least: 4, most: 300 };
+const NAME_PART = new RegExp(`.{${NAME_CHARS.least},${NAME_CHARS.most}}`, 'g');
 /** A full stop at its end is the sentence's. */
 const NOT_A_PLAIN_WORD = /.(?:[\d_A-Z]|\..)/;
 const FILE =
@@ -25,6 +28,7 @@ const FIGURE =
   /(?<![\w.,:/#-])(?:[$€£¥]\d[\d,.]{0,12}(?:(?<=\d)[kmb]\b)?|\d[\d,.]{0,12} ?(?:%|(?:ms|s|sec|seconds|minutes|hours|days|[KMGT]i?B|px|tokens|rps|qps|retries|rows|requests|USD|EUR)\b|秒|分钟|毫秒)|v?\d{1,3}\.\d{1,3}\.\d{1,4}\b)|\b(?:port|limit|timeout|budget|version|max|maximum)(?: is| of| to|:)? \d[\d,.]{0,12}(?:(?<=\d)[a-z]{1,3}\b)?/gi;
 /** One that opens a line is a line number. */
 const BARE_NUMBER = /(?<![\w.,:/#-]|(?:^|\n)[ \t]{0,8})\d{3,12}(?![\w/:-])/g;
+const LAST_DIGIT = /\d\D*$/;
 const OPEN_TASK = /^[ \t]{0,8}(?:[-*] \[ \]|(?:[-*] )?TODO:) (.{4,300})/gm;
 const MAX_OF_A_KIND = 24;
 /** More than the longest unit. */
@@ -34,19 +38,22 @@ const UNIT_CHARS = 32;
 export function literalsIn(message: string, author: 'user' | 'agent'): Literal[] {
   const text = scannable(message);
   const prose = text.includes('```') ? withoutCode(text) : text;
-  const rest = prose.replace(URL_PATTERN, ' ');
-  // The patterns are tried at every letter, so they are spared the text after its last digit.
-  const numeric = rest.slice(0, lastDigitIn(rest) + UNIT_CHARS);
-  const figures = [...numeric.matchAll(FIGURE), ...(author === 'user' ? numeric.matchAll(BARE_NUMBER) : [])];
-  return [
-    ...urlsIn(text),
-    ...namesIn(rest).slice(0, 2 * MAX_OF_A_KIND),
-    ...figures.slice(0, MAX_OF_A_KIND).map((match) => figureAt(rest, match)),
-    ...Array.from(
-      prose.matchAll(OPEN_TASK),
-      ([, task = '']): Literal => ({ kind: 'task', text: task.trim() }),
-    ),
-  ];
+  const rest = prose.includes('://') ? prose.replace(URL_PATTERN, ' ') : prose;
+  const literals = urlsIn(text).concat(namesIn(rest).slice(0, 2 * MAX_OF_A_KIND));
+  const lastDigit = rest.search(LAST_DIGIT);
+  if (lastDigit !== -1) {
+    // The patterns are tried at every letter, so they are spared the text after its last digit.
+    const numeric = rest.slice(0, lastDigit + UNIT_CHARS);
+    const figures = matchesOf(FIGURE, numeric).concat(
+      author === 'user' ? matchesOf(BARE_NUMBER, numeric) : [],
+    );
+    for (const match of figures.slice(0, MAX_OF_A_KIND)) literals.push(figureAt(rest, match));
+  }
+  if (prose.includes('[ ]') || prose.includes('TODO:')) {
+    for (const [, task = ''] of matchesOf(OPEN_TASK, prose))
+      literals.push({ kind: 'task', text: task.trim() });
+  }
+  return literals;
 }
 
 /** In tool output, only addresses and ids are worth remembering. */
@@ -64,7 +71,7 @@ export function urlsIn(text: string): Literal[] {
 
 export function namesIn(text: string): Literal[] {
   const names: Literal[] = [];
-  for (const word of new Set(text.match(NAME)?.filter((each) => NOT_A_PLAIN_WORD.test(each)))) {
+  for (const word of markedWords(text)) {
     const name = word.replace(/[./-]{1,3}$/, '');
     if (FILE.test(name)) names.push({ kind: 'path', text: resolvePath(name, null) });
     else if (ID.test(name) || (CODE_NAME.test(name) && COMPOUND.test(name))) {
@@ -74,10 +81,15 @@ export function namesIn(text: string): Literal[] {
   return names;
 }
 
-function lastDigitIn(text: string): number {
-  let at = text.length - 1;
-  while (at >= 0 && (text.charCodeAt(at) < 0x30 || text.charCodeAt(at) > 0x39)) at--;
-  return at;
+function markedWords(text: string): Set<string> {
+  const words = new Set<string>();
+  for (const match of matchesOf(MARKED_NAME, text)) {
+    const word = text.slice(match.index - (match[1] as string).length, match.index + match[0].length);
+    if (word.length > NAME_CHARS.most) {
+      for (const part of word.match(NAME_PART) ?? []) if (NOT_A_PLAIN_WORD.test(part)) words.add(part);
+    } else if (word.length >= NAME_CHARS.least) words.add(word);
+  }
+  return words;
 }
 
 function withoutCode(text: string): string {

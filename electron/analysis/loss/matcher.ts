@@ -2,13 +2,12 @@ import type { Fact } from '../../../shared/model/loss';
 import { foldCase } from '../../../shared/model/text-match';
 import { oneLine } from '../../support/text';
 import { FIGURE_KEY, FILE_KEY } from './mentions';
-import { baseName } from './paths';
+import { baseName, forwardSlashes } from './paths';
 import { dropsProhibition } from './prohibitions';
-import { isDense, termsOf } from './terms';
+import { isDense, sharedTerms, termsOf } from './terms';
 import { passageAround } from './text';
+import { isWordCharacterAt, WordSieve } from './words';
 
-const WORD_CHARACTER = /\w/;
-const WORDS = /\w+/g;
 const PATH_BEFORE = /[\w.~/-]*$/;
 const COMMON_FILE =
   /^(?:index|main|mod|lib|init|__init__|types?|utils?|config|page|route|skill|readme)\.\w+$/;
@@ -38,11 +37,11 @@ export class TextMatcher {
   private readonly text: string;
   private readonly folded: string;
   private index: PassageIndex | undefined;
-  private words: Set<string> | undefined;
+  private sieve: WordSieve | undefined;
 
   constructor(text: string) {
     this.text = text;
-    this.folded = foldCase(text).replaceAll('\\', '/');
+    this.folded = searchForm(text);
   }
 
   /** The fact word for word. `sharedNames` are file names that several files of the session have. */
@@ -73,32 +72,29 @@ export class TextMatcher {
     }
   }
 
-  private *occurrences(needle: string): Generator<number> {
-    if (needle === '' || !this.hasWordsOf(needle)) return;
-    const guardsStart = WORD_CHARACTER.test(needle.charAt(0));
-    const guardsEnd = WORD_CHARACTER.test(needle.charAt(needle.length - 1));
+  /** The passage that `passageAt` gives for the first occurrence that it accepts. */
+  private firstPassage(needle: string, passageAt: (at: number) => string | null): string | null {
+    // Most facts are absent, which their words show far sooner than a scan of the text.
+    this.sieve ??= new WordSieve(this.folded);
+    if (needle === '' || !this.sieve.passes(needle)) return null;
     let at = this.folded.indexOf(needle);
     for (let tried = 0; at !== -1 && tried < MAX_OCCURRENCES_TRIED; tried++) {
-      const joinedBefore = guardsStart && WORD_CHARACTER.test(this.folded.charAt(at - 1));
-      const joinedAfter = guardsEnd && WORD_CHARACTER.test(this.folded.charAt(at + needle.length));
-      this.lastMatchOffset = at;
-      if (!joinedBefore && !joinedAfter) yield at;
+      const passage = this.partsWordAt(at) || this.partsWordAt(at + needle.length) ? null : passageAt(at);
+      if (passage !== null) {
+        this.lastMatchOffset = at;
+        return passage;
+      }
       at = this.folded.indexOf(needle, at + 1);
     }
+    return null;
   }
 
-  /** Most facts are absent, which their words show far sooner than a scan of the text. */
-  private hasWordsOf(needle: string): boolean {
-    this.words ??= new Set(this.folded.match(WORDS));
-    const { words } = this;
-    return (needle.match(WORDS) ?? []).every((word) => words.has(word));
+  private partsWordAt(at: number): boolean {
+    return isWordCharacterAt(this.folded, at - 1) && isWordCharacterAt(this.folded, at);
   }
 
   private findExact(phrase: string): string | null {
-    for (const at of this.occurrences(foldCase(phrase).replaceAll('\\', '/'))) {
-      return passageAround(this.text, at, phrase.length);
-    }
-    return null;
+    return this.firstPassage(searchForm(phrase), (at) => passageAround(this.text, at, phrase.length));
   }
 
   private findParts(parts: string[]): string | null {
@@ -109,16 +105,15 @@ export class TextMatcher {
   /** A short number turns up anywhere, so it needs a word of its context beside it. */
   private findFigure({ key, text }: Fact): string | null {
     const value = key.slice(FIGURE_KEY.length);
-    const context = [...termsOf(text.replace(value, ' '))];
     const unit = foldCase(text.slice(text.lastIndexOf(value) + value.length).trim());
-    const numbers = [value, value.replaceAll(',', ''), value.replace(THOUSANDS, ',')];
-    for (const spelling of new Set(numbers.flatMap((number) => [number + unit, `v${number}`, number]))) {
-      for (const at of this.occurrences(spelling)) {
+    for (const spelling of spellingsOf(value, unit)) {
+      const found = this.firstPassage(spelling, (at) => {
         const passage = passageAround(this.text, at, spelling.length);
-        if (spelling.length > 3 || context.length === 0) return passage;
-        const near = termsOf(passage);
-        if (context.some((term) => near.has(term))) return passage;
-      }
+        if (spelling.length > 3) return passage;
+        const context = termsOf(text.replace(value, ' '));
+        return context.size === 0 || sharedTerms(context, termsOf(passage)) > 0 ? passage : null;
+      });
+      if (found !== null) return found;
     }
     return null;
   }
@@ -127,18 +122,17 @@ export class TextMatcher {
   private findPath(path: string, sharedNames: ReadonlySet<string>): string | null {
     const whole = foldCase(path);
     const name = baseName(whole);
-    const needsFolder = whole !== name && sharedNames.has(name) && COMMON_FILE.test(name);
-    for (const at of this.occurrences(name)) {
+    return this.firstPassage(name, (at) => {
       const lead = PATH_BEFORE.exec(this.folded.slice(Math.max(0, at - 120), at))?.[0] ?? '';
-      if (lead !== '' && !lead.endsWith('/')) continue;
+      if (lead !== '' && !lead.endsWith('/')) return null;
       const folders = lead.replace(/^.*\.\.\.\/|^[.~/]+/, '');
       const written = `/${folders}${name}`;
-      const fits = `/${whole}`.endsWith(written) || written.endsWith(`/${whole}`);
-      if (folders === '' ? !needsFolder : fits) {
-        return passageAround(this.text, at - lead.length, lead.length + name.length);
-      }
-    }
-    return null;
+      const fits =
+        folders === ''
+          ? whole === name || !sharedNames.has(name) || !COMMON_FILE.test(name)
+          : `/${whole}`.endsWith(written) || written.endsWith(`/${whole}`);
+      return fits ? passageAround(this.text, at - lead.length, lead.length + name.length) : null;
+    });
   }
 
   private findWords(sentence: string, neededShare: number): string | null {
@@ -175,6 +169,21 @@ export class TextMatcher {
     this.index = { passages, headings: headingsOf(passages), byTerm, hits: new Uint16Array(passages.length) };
     return this.index;
   }
+}
+
+function searchForm(text: string): string {
+  return forwardSlashes(foldCase(text));
+}
+
+/** With and without commas between the thousands, each with its unit, as a version, and bare. */
+function spellingsOf(value: string, unit: string): Set<string> {
+  const spellings = new Set<string>();
+  for (const number of [value, value.replaceAll(',', ''), value.replace(THOUSANDS, ',')])
+    spellings
+      .add(number + unit)
+      .add(`v${number}`)
+      .add(number);
+  return spellings;
 }
 
 function neededShareOf(sentence: string): number {

@@ -62,8 +62,9 @@ export class MentionReader {
   readLazily(step: StepInfo, textOf: (block: BlockInfo, index: number) => string | null): Mention[] {
     const mentions: Mention[] = [];
     if (!step.sent) return mentions;
-    for (const [index, block] of step.blocks.entries())
+    step.blocks.forEach((block, index) => {
       mentions.push(...this.readBlock(block, textOf(block, index) ?? '', index, step));
+    });
     // A copy has no spare room, and a long session keeps one for each step.
     return mentions.slice();
   }

@@ -1,8 +1,8 @@
 import {
   type Fact,
   type FactKind,
+  type Fate,
   isGone,
-  type JudgedFact,
   LOSS_GROUPS,
   type LossGroup,
   type LossTotals,
@@ -11,16 +11,15 @@ import {
   type RankedFact,
 } from '../../../shared/model/loss';
 import { estimateTokens } from '../../support/tokens';
-import { withFate } from './facts';
-import { sharedFileNames } from './judge';
+import { type Judgement, sharedFileNames } from './judge';
 import { TextMatcher } from './matcher';
 
 export interface RankContext {
-  /** The compaction's step. Without it, the latest step of any fact. */
-  step?: number;
-  needOf?(fact: JudgedFact): Need | null;
+  /** The compaction's step. */
+  step: number;
+  needOf(fact: Fact, fate: Fate): Need | null;
   /** Notes that were saved before the compaction. */
-  notes?: readonly string[];
+  notes: readonly string[];
 }
 
 const KIND_VALUE: Record<FactKind, number> = {
@@ -49,16 +48,12 @@ const REASON_VALUE: Record<NeedReason, number> = {
 const FULL_REQUEST_TOKENS = 28;
 
 /** Most harmful first. */
-export function rankFacts(facts: readonly JudgedFact[], context: RankContext = {}): RankedFact[] {
-  const step = context.step ?? facts.reduce((last, fact) => Math.max(last, fact.lastStep), 0);
-  const noteOf = noteFinder(facts, context.notes ?? []);
-  return facts
-    .map((judged) => {
-      const need = context.needOf?.(judged) ?? null;
-      const fact = withFate(judged, judged.fate, judged.evidence);
-      fact.need = need;
-      fact.group = groupOf(judged, need);
-      fact.savedAs = noteOf(judged);
+export function rankFacts(judged: readonly Judgement[], { step, needOf, notes }: RankContext): RankedFact[] {
+  const noteOf = noteFinder(judged, notes);
+  return judged
+    .map((judgement) => {
+      const need = needOf(judgement.fact, judgement.fate);
+      const fact = rankedFact(judgement, need, noteOf(judgement.fact));
       const harm = need ? harmOf(need, step) : worthOf(fact, step);
       return { fact, rank: LOSS_GROUPS.indexOf(fact.group), harm };
     })
@@ -77,7 +72,34 @@ export function totalsOf(facts: readonly RankedFact[]): LossTotals {
   return totals;
 }
 
-function groupOf({ fate, kind }: JudgedFact, need: Need | null): LossGroup {
+/** Field by field: a long session has 100,000 facts, and spreading them is slow. */
+function rankedFact(
+  { fact, fate, evidence }: Judgement,
+  need: Need | null,
+  savedAs: string | null,
+): RankedFact {
+  const { kind, text, key, sourceStep, line, lastStep, count, weight, failed, cleared } = fact;
+  const group = groupOf(kind, fate, need);
+  return {
+    kind,
+    text,
+    key,
+    sourceStep,
+    line,
+    lastStep,
+    count,
+    weight,
+    failed,
+    cleared,
+    fate,
+    evidence,
+    need,
+    group,
+    savedAs,
+  };
+}
+
+function groupOf(kind: FactKind, fate: Fate, need: Need | null): LossGroup {
   if (!isGone(fate)) return need ? 'refetched' : 'survived';
   if (need) return 'needed';
   if (kind === 'instruction') return 'instructions';
@@ -102,9 +124,9 @@ function worthOf(fact: RankedFact, step: number): number {
   );
 }
 
-function noteFinder(facts: readonly Fact[], notes: readonly string[]): (fact: Fact) => string | null {
+function noteFinder(judged: readonly Judgement[], notes: readonly string[]): (fact: Fact) => string | null {
   if (notes.length === 0) return () => null;
   const matcher = new TextMatcher(notes.join('\n'));
-  const sharedNames = sharedFileNames(facts);
+  const sharedNames = sharedFileNames(judged.map(({ fact }) => fact));
   return (fact) => matcher.mention(fact, sharedNames);
 }

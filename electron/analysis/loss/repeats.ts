@@ -18,6 +18,7 @@ interface Saying {
   step: number;
   mention: Mention;
   terms: Term[];
+  isRequest: boolean;
   /** The user says that they have said it before. */
   reminds: boolean;
   seen: number;
@@ -31,8 +32,15 @@ export class Repeats {
 
   /** In step order. */
   add(mention: Mention): void {
-    const { step, text } = mention;
-    const saying = { step, mention, terms: this.termsIn(text), reminds: REMINDER.test(text), seen: 0 };
+    const { step, text, kind } = mention;
+    const saying = {
+      step,
+      mention,
+      terms: this.termsIn(text),
+      isRequest: kind === 'request',
+      reminds: REMINDER.test(text),
+      seen: 0,
+    };
     for (const term of saying.terms) term.sayings.push(saying);
   }
 
@@ -50,6 +58,8 @@ export class Repeats {
         if (first && later.step >= first.step) break;
         if (later.seen === search) continue;
         later.seen = search;
+        // Not even with every word in common.
+        if (!isRepeat(fact.kind, terms.length, later, Math.min(terms.length, later.terms.length))) continue;
         let shared = 0;
         for (const term of later.terms) if (term.seen === search) shared++;
         if (isRepeat(fact.kind, terms.length, later, shared)) first = later.mention;
@@ -62,8 +72,11 @@ export class Repeats {
     const known = this.termsByText.get(text);
     if (known) return known;
     const terms = [...termsOf(text.replace(REMINDER, ' '))].map((word) => {
-      const term = this.terms.get(word) ?? { sayings: [], seen: 0 };
-      this.terms.set(word, term);
+      let term = this.terms.get(word);
+      if (!term) {
+        term = { sayings: [], seen: 0 };
+        this.terms.set(word, term);
+      }
       return term;
     });
     this.termsByText.set(text, terms);
@@ -72,10 +85,11 @@ export class Repeats {
 }
 
 function isRepeat(kind: FactKind, said: number, later: Saying, shared: number): boolean {
-  const [fewer, more] = [Math.min(said, later.terms.length), Math.max(said, later.terms.length)];
+  const fewer = Math.min(said, later.terms.length);
+  const more = Math.max(said, later.terms.length);
   if (later.reminds && kind === 'instruction' && shared >= REPEAT_SHARE * later.terms.length) return true;
   if (shared < Math.min(2, more)) return false;
-  if (later.mention.kind !== 'request') return shared >= REPEAT_SHARE * fewer && shared >= more / 4;
+  if (!later.isRequest) return shared >= REPEAT_SHARE * fewer && shared >= more / 4;
   // Asking twice to run the tests is two requests, so without a rule on either side it takes more.
   return kind === 'request'
     ? shared >= 4 && shared >= 0.75 * more

@@ -18,13 +18,12 @@ import { LaterUses } from './later-uses';
 import { FILE_KEY, type Mention } from './mentions';
 import { rankFacts, totalsOf } from './rank';
 import { sessionMentions } from './session-mentions';
-import { scannable } from './text';
+import { MAX_SUMMARY_CHARS, scannable } from './text';
 
 /** How many facts are followed from one summary into the next, so that the work stays linear. */
 const MAX_CARRIED_FACTS = 300;
 /** A request was for one turn, so only the weightiest are followed. */
 const MAX_CARRIED_REQUESTS = 20;
-const MAX_SUMMARY_CHARS = 400_000;
 
 /** What each compaction of a session lost, in step order. */
 export function sessionLoss(reader: SessionReader): CompactionLoss[] {
@@ -56,7 +55,7 @@ class LossAnalysis {
     this.reader = reader;
     this.mentions = sessionMentions(steps);
     this.epochs = reader.epochs().map((epoch) => ({ step: epoch.firstStep, epoch }));
-    this.uses = new LaterUses(this.mentions.flat());
+    this.uses = new LaterUses(this.mentions);
     this.notesAt = notesSavedBy(reader);
   }
 
@@ -72,8 +71,8 @@ class LossAnalysis {
       step,
       notes: this.notesAt(step),
       // What survived this compaction and is needed after the next one is the next one's affair.
-      needOf: (fact) =>
-        keptAt.has(fact.key) ? null : this.needOf(fact, step, isGone(fact.fate) ? Infinity : nextSummaryStep),
+      needOf: (fact, fate) =>
+        keptAt.has(fact.key) ? null : this.needOf(fact, step, isGone(fate) ? Infinity : nextSummaryStep),
     });
     const summarized = carriedKeys(ranked);
     this.carried.set(
@@ -127,7 +126,7 @@ class LossAnalysis {
     }
   }
 
-  private needOf(fact: JudgedFact, step: number, untilStep: number): Need | null {
+  private needOf(fact: Fact, step: number, untilStep: number): Need | null {
     const found = this.uses.firstNeed(fact, step);
     if (!found || found.use.step > untilStep) return null;
     const { use, reason } = found;

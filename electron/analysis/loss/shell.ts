@@ -1,4 +1,5 @@
 import { resolvePath } from './paths';
+import { matchesOf } from './text';
 
 /** What a shell command line does, as far as its words tell. */
 export interface ShellReading {
@@ -74,7 +75,7 @@ function simpleCommands(line: string): SimpleCommand[] {
   let target = current.words;
   let joined = false;
   let hereDocument = false;
-  for (const [, single, double, operator, bare] of line.matchAll(TOKEN)) {
+  for (const { 1: single, 2: double, 3: operator, 4: bare } of matchesOf(TOKEN, line)) {
     const word = single ?? double ?? bare;
     if (word !== undefined) {
       if (joined) target[target.length - 1] += word;

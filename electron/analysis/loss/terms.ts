@@ -1,4 +1,5 @@
 import { foldCase } from '../../../shared/model/text-match';
+import { WordCursor } from './words';
 
 const STOP_WORDS = new Set(
   `a about actually after again all already alright also always am an and any anything are as at be because been
@@ -23,7 +24,6 @@ const STOP_WORDS = new Set(
 const DENSE = '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u30a1-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af';
 const HIRAGANA = '\\u3040-\\u309f';
 const WORD = new RegExp(`([${DENSE}]{1,200})|(?:(?![${DENSE}${HIRAGANA}])[\\p{L}\\p{M}\\p{N}_]){1,80}`, 'gu');
-const ASCII_WORD = /\w{1,80}/g;
 const NON_ASCII_LETTER = /[\u00c0-\u1fff\u3040-\ud7af]/;
 const DENSE_CHARACTER = new RegExp(`[${DENSE}${HIRAGANA}]`);
 const DENSE_FUNCTION_WORDS =
@@ -32,33 +32,47 @@ const ENDING =
   /(?:ing|ed|es|en|[ая]ми|[ое]го|[ое]му|[аеия]ть(?:ся)?|[аяыи]х|[оеыи]м|[ое]в|[saeioаеиоуыэюяйь]{1,2})$/;
 const STEM_CHARS = 6;
 
-/** The content words of a text, cut to stems so that most inflections compare equal. */
-export function termsOf(text: string): Set<string> {
+/**
+ * The content words of a text, cut to stems so that most inflections compare equal.
+ * The search may stop once it has `enough`.
+ */
+export function termsOf(text: string, enough = Infinity): Set<string> {
+  if (!NON_ASCII_LETTER.test(text)) return asciiTermsOf(text.toLowerCase(), enough);
   const terms = new Set<string>();
-  const plain = !NON_ASCII_LETTER.test(text);
-  const folded = plain
-    ? text.toLowerCase()
-    : foldCase(text.normalize('NFKC')).replace(DENSE_FUNCTION_WORDS, ' ');
-  for (const word of folded.match(plain ? ASCII_WORD : WORD) ?? []) {
-    if (!plain && isDense(word)) addPairs(word, terms);
+  const folded = foldCase(text.normalize('NFKC')).replace(DENSE_FUNCTION_WORDS, ' ');
+  for (const word of folded.match(WORD) ?? []) {
+    if (isDense(word)) addPairs(word, terms);
     else {
-      const term = knownTerms.get(word) ?? learnTerm(word);
+      const term = termOf(word);
       if (term !== '') terms.add(term);
     }
   }
   return terms;
 }
 
-const MAX_KNOWN_TERMS = 50_000;
-const knownTerms = new Map<string, string>();
+const RECENT_WORDS = 1 << 15;
+/** By a word's hash; a newer word takes the place of an older one. */
+const recentWords = new Array<{ word: string; term: string } | undefined>(RECENT_WORDS);
+
+function asciiTermsOf(text: string, enough: number): Set<string> {
+  const terms = new Set<string>();
+  for (const cursor = new WordCursor(text); terms.size < enough && cursor.next(); ) {
+    const slot = cursor.hash % RECENT_WORDS;
+    let known = recentWords[slot];
+    if (known?.word.length !== cursor.end - cursor.start || !text.startsWith(known.word, cursor.start)) {
+      const word = text.slice(cursor.start, cursor.end);
+      known = { word, term: termOf(word) };
+      recentWords[slot] = known;
+    }
+    if (known.term !== '') terms.add(known.term);
+  }
+  return terms;
+}
 
 /** Empty for a word that carries no content. */
-function learnTerm(word: string): string {
+function termOf(word: string): string {
   if (/[\d_]/.test(word)) return word;
-  const term = word.length > 1 && !STOP_WORDS.has(word) ? stem(word) : '';
-  if (knownTerms.size === MAX_KNOWN_TERMS) knownTerms.clear();
-  knownTerms.set(word, term);
-  return term;
+  return word.length > 1 && !STOP_WORDS.has(word) ? stem(word) : '';
 }
 
 export function isDense(text: string): boolean {

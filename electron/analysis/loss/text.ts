@@ -1,5 +1,7 @@
 const SCAN_HEAD_CHARS = 48_000;
 const SCAN_TAIL_CHARS = 8000;
+/** A summary is searched much further than a message. */
+export const MAX_SUMMARY_CHARS = 400_000;
 
 /** The part of a text that is mined for facts: what matters in a huge paste is at its ends. */
 export function scannable(text: string, headChars = SCAN_HEAD_CHARS): string {
@@ -15,8 +17,16 @@ export function passageAround(text: string, start: number, length: number): stri
   const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
   const after = text.slice(end, end + CONTEXT_CHARS);
   const lead = before.slice(before.lastIndexOf('\n') + 1);
-  const trail = after.split('\n', 1)[0] ?? '';
+  const lineEnd = after.indexOf('\n');
+  const trail = lineEnd === -1 ? after : after.slice(0, lineEnd);
   const opening = lead.length === CONTEXT_CHARS ? '…' : '';
   const closing = trail.length === CONTEXT_CHARS ? '…' : '';
   return `${opening}${lead}${text.slice(start, end)}${trail}${closing}`.trim().toWellFormed();
+}
+
+/** As `matchAll`, which copies its pattern at each call. `pattern` is global and matches no empty text. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
 }

@@ -1,5 +1,5 @@
 import type { Block } from '../../../shared/model/content';
-import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../support/json';
+import { asObject, asString, isObject, type JsonObject, parseJson } from '../../support/json';
 import { resolvePath } from './paths';
 import { commandLineOf, coreCommand, readShell } from './shell';
 
@@ -22,8 +22,13 @@ export interface CallReading {
   tasks: PlannedTask[] | null;
 }
 
-const PATH_FIELDS = ['filepath', 'absolutepath', 'notebookpath', 'targetfile', 'filename', 'file', 'path'];
-const MORE_PATH_FIELDS = ['relativepath', 'relativeworkspacepath', 'paths', 'files', 'filepaths'];
+/** A call's arguments, by their plain names. */
+type Fields = Map<string, unknown>;
+
+const PATH_FIELDS = [
+  ...['filepath', 'absolutepath', 'notebookpath', 'targetfile', 'filename', 'file', 'path'],
+  ...['relativepath', 'relativeworkspacepath', 'paths', 'files', 'filepaths'],
+];
 const COMMAND_FIELDS = ['command', 'cmd', 'commandline', 'script'];
 const FOLDER_FIELDS = ['workdir', 'cwd', 'workingdirectory', 'directory', 'dirpath'];
 const QUERY_FIELDS = ['pattern', 'query', 'regex', 'searchterm', 'substringpattern', 'glob', 'q'];
@@ -51,14 +56,14 @@ export function readCall({ tool, text }: Pick<Block, 'tool' | 'text'>): CallRead
   if (command !== undefined && !(paths.length > 0 && EDITOR_VERB.test(command))) {
     return readCommand(command, folder);
   }
-  const patch = Object.values(fields).find((value) => asString(value)?.startsWith(PATCH_START));
+  const patch = [...fields.values()].find((value) => asString(value)?.startsWith(PATCH_START));
   if (typeof patch === 'string') return reading('edit', { edits: patchedFiles(patch, folder) });
   const tasks = tasksIn(fields);
   if (tasks) return reading('plan', { tasks });
   const looks = command === 'view' || command === 'read';
-  const changes = EDIT_NAME.test(name) || CHANGE_FIELDS.some((field) => field in fields);
+  const changes = EDIT_NAME.test(name) || CHANGE_FIELDS.some((field) => fields.has(field));
   if (paths.length > 0 && changes && !looks) return reading('edit', { edits: paths });
-  const url = asString(fields.url);
+  const url = asString(fields.get('url'));
   if (url) return reading('fetch', { urls: [url] });
   const query = firstText(fields, QUERY_FIELDS);
   if (query) return reading('search', { searches: [query] });
@@ -66,7 +71,8 @@ export function readCall({ tool, text }: Pick<Block, 'tool' | 'text'>): CallRead
 }
 
 function reading(action: CallReading['action'], parts: Partial<CallReading> = {}): CallReading {
-  return { action, reads: [], edits: [], searches: [], urls: [], command: null, tasks: null, ...parts };
+  const { reads = [], edits = [], searches = [], urls = [], command = null, tasks = null } = parts;
+  return { action, reads, edits, searches, urls, command, tasks };
 }
 
 /** Arguments that are no JSON: a patch, a shell line, or a command of the agent's own shell. */
@@ -78,40 +84,50 @@ function readFreeText(name: string, text: string): CallReading {
 
 function readCommand(line: string, folder: string | null): CallReading {
   if (line.includes(PATCH_START)) return reading('edit', { edits: patchedFiles(line, folder) });
-  const { runsProgram, ...touched } = readShell(line, folder);
-  const parts = { ...touched, searches: touched.searches.filter(Boolean), command: coreCommand(line) };
+  const { runsProgram, reads, edits, searches } = readShell(line, folder);
+  const parts = { reads, edits, searches: searches.filter(Boolean), command: coreCommand(line) };
   if (runsProgram) return reading('command', parts);
-  if (parts.edits.length > 0) return reading('edit', parts);
-  if (parts.reads.length > 0) return reading('read', parts);
+  if (edits.length > 0) return reading('edit', parts);
+  if (reads.length > 0) return reading('read', parts);
   return reading(parts.searches.length > 0 ? 'search' : 'other', parts);
 }
 
+function plainFields(written: JsonObject): Fields {
+  const fields: Fields = new Map();
+  for (const name in written) fields.set(plainNames.get(name) ?? learnName(name), written[name]);
+  return fields;
+}
+
+const MAX_KNOWN_NAMES = 1000;
+const plainNames = new Map<string, string>();
+
 /** `file_path`, `filePath` and `FilePath` all become `filepath`. */
-function plainFields(fields: JsonObject): JsonObject {
-  const plain: JsonObject = {};
-  for (const name in fields) plain[name.toLowerCase().replaceAll('_', '')] = fields[name];
+function learnName(name: string): string {
+  const plain = name.toLowerCase().replaceAll('_', '');
+  if (plainNames.size === MAX_KNOWN_NAMES) plainNames.clear();
+  plainNames.set(name, plain);
   return plain;
 }
 
-function firstText(fields: JsonObject, names: string[]): string | undefined {
+function firstText(fields: Fields, names: string[]): string | undefined {
   for (const name of names) {
-    const value = fields[name];
+    const value = fields.get(name);
     if (typeof value === 'string' && value !== '') return value;
   }
   return undefined;
 }
 
-function pathsIn(fields: JsonObject): string[] {
-  const field = PATH_FIELDS.find((name) => fields[name]) ?? MORE_PATH_FIELDS.find((name) => fields[name]);
+function pathsIn(fields: Fields): string[] {
+  const field = PATH_FIELDS.find((name) => fields.get(name));
   if (field === undefined) return [];
-  return [fields[field]]
-    .flat()
+  const value = fields.get(field);
+  return (Array.isArray(value) ? value : [value])
     .map((entry) => asString(entry) ?? asString(asObject(entry).path) ?? '')
     .filter((path) => path.length <= MAX_PATH_CHARS && /[^./\\]$/.test(path) && !/[*\n]/.test(path));
 }
 
-function commandIn(fields: JsonObject): string | undefined {
-  const words = fields.command ?? fields.cmd ?? asObject(fields.action).command;
+function commandIn(fields: Fields): string | undefined {
+  const words = fields.get('command') ?? fields.get('cmd') ?? asObject(fields.get('action')).command;
   return Array.isArray(words) ? commandLineOf(words.map(String)) : firstText(fields, COMMAND_FIELDS);
 }
 
@@ -119,12 +135,19 @@ function patchedFiles(patch: string, folder: string | null): string[] {
   return Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => resolvePath(path.trim(), folder));
 }
 
-function tasksIn(fields: JsonObject): PlannedTask[] | null {
-  const list = fields.todos ?? fields.plan ?? fields.tasks;
+function tasksIn(fields: Fields): PlannedTask[] | null {
+  const list = fields.get('todos') ?? fields.get('plan') ?? fields.get('tasks');
   if (!Array.isArray(list)) return null;
-  return asArray(list).flatMap((entry) => {
+  return list.flatMap((entry) => {
     const task = asObject(entry);
-    const text = firstText(task, ['content', 'step', 'description', 'title', 'subject', 'text']);
+    const text = firstText(new Map(Object.entries(task)), [
+      'content',
+      'step',
+      'description',
+      'title',
+      'subject',
+      'text',
+    ]);
     const closed = /^(?:completed?|done|cancell?ed)$/i.test(asString(task.status) ?? '');
     return text === undefined ? [] : [{ text, open: !closed }];
   });

@@ -1,4 +1,4 @@
-import { isGone, type JudgedFact, type Need } from '../../../shared/model/loss';
+import { type Fact, isGone, type Need } from '../../../shared/model/loss';
 import { withPins } from '../../../shared/model/pins';
 import type { Assessment, Review } from '../../../shared/model/review';
 import type { Step } from '../../../shared/model/step';
@@ -65,12 +65,12 @@ function laterNeeds(
   forkId: string,
   mentionReader: MentionReader,
   lastStep: number,
-): { offset: number; needOf(fact: JudgedFact): Need | null } {
+): { offset: number; needOf(fact: Fact): Need | null } {
   const source = forkSource(store, forkId);
   if (!source) return { offset: 0, needOf: () => null };
   const reader = new SessionReader(store, source.id);
   const steps = reader.steps(source.step + 1, source.step + LATER_STEPS);
-  const uses = new LaterUses(Array.from(steps, (step) => mentionReader.read(step)).flat());
+  const uses = new LaterUses(Array.from(steps, (step) => mentionReader.read(step)));
   const offset = source.step - lastStep;
   const known = new Map<string, ReturnType<LaterUses['firstNeed']>>();
   return {

@@ -44,11 +44,11 @@ export function factNotes(messages: readonly Step[], kept: readonly Step[]): Not
   const closed = new Set(newer.filter((mention) => mention.closed).map((mention) => mention.key));
   const uses = usesByKey(mentions);
   const recency = recencyIn(messages);
-  const facts = createJudge(collectFacts(mentions), kept)({ text: '' });
+  const judged = createJudge(collectFacts(mentions), kept)({ text: '' });
 
-  return facts.flatMap((fact): Note[] => {
+  return judged.flatMap(({ fact, fate }): Note[] => {
     const isLasting = LASTING.has(fact.kind);
-    if (closed.has(fact.key) || (fact.fate === 'kept' && !isLasting)) return [];
+    if (closed.has(fact.key) || (fate === 'kept' && !isLasting)) return [];
     if (fact.kind === 'request' && termsOf(fact.text).size < LEAST_REQUEST_TERMS) return [];
     const { section, value, prefix = '', list, verb } = TREATMENT[fact.kind];
     const steps = uses.get(fact.key) ?? new Set([fact.lastStep]);

@@ -6,13 +6,12 @@ import { LaterUses } from '../../analysis/loss/later-uses';
 import { TextMatcher } from '../../analysis/loss/matcher';
 import type { Mention } from '../../analysis/loss/mentions';
 import { sessionMentions } from '../../analysis/loss/session-mentions';
-import { scannable } from '../../analysis/loss/text';
+import { MAX_SUMMARY_CHARS, scannable } from '../../analysis/loss/text';
 import type { LazyStep } from '../../store/session-reader';
 import { SizedCache } from '../../support/sized-cache';
 import type { Piece } from './policy-run';
 
 const CACHED_CHARS = 16_000_000;
-const MAX_SUMMARY_CHARS = 400_000;
 
 export interface Need {
   fact: Fact;
@@ -35,9 +34,8 @@ export class NeededFacts {
     this.mentions = sessionMentions(infos).map((found, step) =>
       infos[step]?.type === 'compaction' ? [] : found,
     );
-    const all = this.mentions.flat();
-    this.uses = new LaterUses(all);
-    this.sharedNames = sharedFileNames(collectFacts(all));
+    this.uses = new LaterUses(this.mentions);
+    this.sharedNames = sharedFileNames(collectFacts(this.mentions.flat()));
   }
 
   /** In the order of use. A use that follows several of the cuts counts once, for the first. */
