@@ -1,13 +1,14 @@
 import type { SummaryNode } from '../../shared/api/calls/tree';
 import { isRange, toEntries, windowItems } from '../../shared/model/window';
 import type { SessionReader } from '../store/session-reader';
-import { phraseTest } from '../support/phrase';
+import { Phrase } from './trace/phrase';
 
 const PREVIEW_LENGTH = 240;
 
 /** A session's compactions as a tree: each is over the messages and summaries that it put out of the window. */
 export function summaryLineage(reader: SessionReader, phrase: string): SummaryNode[] {
   const nodes = new Map<number, SummaryNode>();
+  const sought = phrase ? new Phrase(phrase) : null;
   const compactions = reader.compactions();
   const compactionSteps = new Set(compactions.map(({ step }) => step));
   for (const { step, kind, summaryState } of compactions) {
@@ -36,7 +37,7 @@ export function summaryLineage(reader: SessionReader, phrase: string): SummaryNo
       },
       summaries: children.map((child) => child.step),
       messages,
-      hasPhrase: phrase && text !== null ? phraseTest(phrase)(text) : null,
+      hasPhrase: sought && text !== null ? sought.isIn(text) : null,
     });
   }
   return [...nodes.values()];

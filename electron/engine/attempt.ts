@@ -2,16 +2,18 @@ import type { CompactionTrigger } from '../../shared/model/compaction';
 import { type CompactionResult, KEPT_PART_NAMES } from '../../shared/model/compaction-result';
 import { messageOf } from '../../shared/model/errors';
 import type { Review } from '../../shared/model/review';
+import { formatTokens } from '../analysis/format-tokens';
 import { GuardRows } from '../store/guards/guard-rows';
 import type { Committed } from './commit';
 import { type EngineContext, ignoringFailure, recordEvent } from './context';
-import { chooseCut, type Draft, runFlush, SummaryFailed, suppliedDraft, writeDraft } from './draft';
+import { chooseCut, type Draft, SummaryFailed, suppliedDraft, writeDraft } from './draft';
+import { runFlush } from './flush';
 import { LEASE_LOST, Lease } from './guards/lease';
 import { longestRefusal, type Refusal } from './guards/rules';
 import { spendProbe } from './guards/transitions';
-import { formatTokens } from './limits';
 import { engineSession, type LiveWindow, readLiveWindow } from './live-window';
-import { abandonOrphans, PendingReview } from './review/pending-review';
+import { abandonOrphans } from './review/closing';
+import { PendingReview } from './review/pending-review';
 
 export interface CompactionRequest {
   trigger: CompactionTrigger;

@@ -2,7 +2,8 @@ import { messageOf } from '../../shared/model/errors';
 import type { FailureReason } from '../../shared/model/guards';
 import type { ModelFault } from '../../shared/model/models';
 import { isPinNote, withoutPins, withPins } from '../../shared/model/pins';
-import { type EngineContext, recordEvent } from './context';
+import type { EngineContext } from './context';
+import { withinDeadline } from './deadline';
 import type { SummaryFailure } from './guards/rules';
 import { clearCooldown, startCooldown } from './guards/transitions';
 import type { LiveWindow } from './live-window';
@@ -149,45 +150,4 @@ async function summarize(
 
 function isOnlySummary(message: WindowMessage): boolean {
   return message.step.blocks.length === 1 && holds(message, 'summary');
-}
-
-export async function runFlush(
-  context: EngineContext,
-  live: LiveWindow,
-  reason: 'compaction' | 'session-end',
-  signal: AbortSignal,
-): Promise<void> {
-  const { flush } = context;
-  if (!flush) return;
-  const request = { sessionId: live.session.id, messages: live.messages.map(({ step }) => step), reason };
-  try {
-    await withinDeadline(context, live, signal, (inner) => flush.flush({ ...request, signal: inner }));
-  } catch (error) {
-    signal.throwIfAborted();
-    recordEvent(context, live.session.id, {
-      type: 'compaction-warning',
-      reason: 'flush-failed',
-      message: `The notes could not be flushed: ${messageOf(error)}`,
-      tokens: null,
-    });
-  }
-}
-
-/** Ends on time even if the work ignores its signal: a hang must not keep the lock for ever. */
-function withinDeadline<Value>(
-  { clock }: EngineContext,
-  { settings: { helperTimeoutSeconds } }: LiveWindow,
-  outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  outer.throwIfAborted();
-  const deadline = new AbortController();
-  const signal = AbortSignal.any([outer, deadline.signal]);
-  const cancelTimer = clock.after(helperTimeoutSeconds * 1000, () =>
-    deadline.abort(new ModelError('timeout', `No answer came within ${helperTimeoutSeconds} s.`)),
-  );
-  return new Promise<Value>((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    work(signal).then(resolve, reject);
-  }).finally(cancelTimer);
 }

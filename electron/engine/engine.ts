@@ -5,7 +5,7 @@ import { EngineRows } from '../store/engine/engine-rows';
 import { type AppendResult, appendMessages, type NewMessage } from './append';
 import { Attempt, type CompactionRequest } from './attempt';
 import type { EngineContext, EngineEnvironment, EngineParts } from './context';
-import { runFlush } from './draft';
+import { runFlush } from './flush';
 import { forkSession } from './fork';
 import { clearCooldown, resetBreaker } from './guards/transitions';
 import { currentSession, type LiveWindow, readLiveWindow } from './live-window';

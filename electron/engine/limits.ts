@@ -1,4 +1,5 @@
 import type { CompactionSettings, Limits } from '../../shared/model/compaction-settings';
+import { formatTokens } from '../analysis/format-tokens';
 
 export interface HelperModel {
   role: 'summary' | 'flush';
@@ -8,10 +9,6 @@ export interface HelperModel {
 
 /** Headroom can exceed a small model's whole context; it then gets its input in parts. */
 const LOWEST_TRIGGER_TOKENS = 1000;
-
-export function formatTokens(tokens: number): string {
-  return Math.round(tokens).toLocaleString('en-US');
-}
 
 export function limitsOf(settings: CompactionSettings, model: string | null, helpers: HelperModel[]): Limits {
   const { modelBudgets } = settings;

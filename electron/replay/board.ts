@@ -1,6 +1,7 @@
-import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Violation } from '../../shared/model/replay';
+import { writeAt } from './write-at';
 
 /** One row for each step: the running count of checks of each invariant. */
 const CHECKS_FILE = 'checks.bin';
@@ -42,18 +43,11 @@ export class Board<Name extends string = string> {
   /** The current step's row is written again next time, as it may yet grow. */
   save(folder: string): void {
     const rows = Uint32Array.from([...this.unsaved, ...this.counts]);
-    const file = openSync(join(folder, CHECKS_FILE), constants.O_WRONLY | constants.O_CREAT, 0o600);
-    try {
-      writeSync(
-        file,
-        rows,
-        0,
-        rows.byteLength,
-        this.firstUnsavedStep * this.counts.length * rows.BYTES_PER_ELEMENT,
-      );
-    } finally {
-      closeSync(file);
-    }
+    writeAt(
+      join(folder, CHECKS_FILE),
+      this.firstUnsavedStep * this.counts.length * rows.BYTES_PER_ELEMENT,
+      rows,
+    );
     this.unsaved = [];
     this.firstUnsavedStep = this.step;
   }

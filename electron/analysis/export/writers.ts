@@ -3,6 +3,7 @@ import type { IncidentHeader, IncidentRecord, IncidentStep } from '../../../shar
 import { isLeftOut } from '../../../shared/model/incident';
 import { csvCell, fenced, inertJson, markdownLiteral } from '../../support/inert-text';
 import { oneLine } from '../../support/text';
+import { formatTokens } from '../format-tokens';
 
 /** Turns masked records into a file's text, piece by piece. */
 type Writer = (
@@ -59,7 +60,7 @@ const markdown: Writer = function* ({ session, from, to, masked }, records) {
     const notes = [
       isoTime(time),
       sourceLine && `line ${sourceLine}`,
-      call && `context of ${call.contextTokens.toLocaleString('en')} tokens, recorded`,
+      call && `context of ${formatTokens(call.contextTokens)} tokens, recorded`,
       compaction?.trigger && `trigger: ${compaction.trigger}`,
       !sent && !isLeftOut({ sent, blocks }) && 'never sent to the model',
     ].filter(Boolean);

@@ -6,7 +6,7 @@ import type { Observation, Rule, RuleInput } from './rule';
 /** A fault that repeats all through a long session says nothing new after this many times. */
 const MAX_PER_RULE = 50;
 
-export const RULES: Rule[] = Object.values(
+const RULES: Rule[] = Object.values(
   import.meta.glob<Rule>('./rules/*.rule.ts', { eager: true, import: 'default' }),
 );
 

@@ -1,6 +1,7 @@
 import type { Compaction } from '../../../shared/model/compaction';
 import type { FindingEvidence, Severity } from '../../../shared/model/findings';
 import type { SessionReader } from '../../store/session-reader';
+import { formatTokens } from '../format-tokens';
 import type { StepList } from '../step-list';
 
 /** What every rule is given. It is read once for all of them. */
@@ -29,7 +30,7 @@ export interface Rule {
 }
 
 export function tokens(count: number): string {
-  return `${Math.round(count).toLocaleString('en-US')} tokens`;
+  return `${formatTokens(count)} tokens`;
 }
 
 export function percent(share: number): string {

@@ -2,7 +2,8 @@ import type { Compaction, CompactionTrigger } from '../../../shared/model/compac
 import type { SessionEvent } from '../../../shared/model/events';
 import { type Decision, holderName } from '../../../shared/model/guard-history';
 import type { GuardEvent, ReviewDecision } from '../../../shared/model/guards';
-import { asClause, requestName, tokenCount } from './wording';
+import { formatTokens } from '../format-tokens';
+import { asClause, BREAKER_CAUSES, requestName } from './wording';
 
 const CAUSES: Record<CompactionTrigger, string> = {
   auto: 'the window reached the trigger',
@@ -18,11 +19,6 @@ const REVIEW_ENDINGS: Record<ReviewDecision, string> = {
   regenerated: 'The reviewer asked for another summary.',
   unreviewed: 'The summary was accepted unreviewed.',
   abandoned: 'The review ended without a decision.',
-};
-
-export const BREAKER_CAUSES = {
-  ineffective: 'compactions that left the window over its trigger',
-  fallback: 'fallback summaries',
 };
 
 /** Null for an event that only a lane shows. */
@@ -59,8 +55,8 @@ function ranSentence(
     before === null
       ? ''
       : after === null
-        ? `, at ${tokenCount(before)} tokens`
-        : `, and the context went from ${tokenCount(before)} to ${tokenCount(after)} tokens`;
+        ? `, at ${formatTokens(before)} tokens`
+        : `, and the context went from ${formatTokens(before)} to ${formatTokens(after)} tokens`;
   return `${subject}${cause}${sizes}${fallback ? ', with a fallback summary' : ''}.`;
 }
 

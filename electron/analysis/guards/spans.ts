@@ -1,8 +1,7 @@
 import type { SessionEvent } from '../../../shared/model/events';
 import { type GuardLane, type GuardSpan, holderName } from '../../../shared/model/guard-history';
 import type { GuardEvent } from '../../../shared/model/guards';
-import { BREAKER_CAUSES } from './decisions';
-import { asClause } from './wording';
+import { asClause, BREAKER_CAUSES } from './wording';
 
 type Event = SessionEvent<GuardEvent>;
 

@@ -1,7 +1,7 @@
 import type { Explanation, GuardSpan } from '../../../shared/model/guard-history';
 import type { SessionReader } from '../../store/session-reader';
+import { formatTokens } from '../format-tokens';
 import { type GuardHistory, isAttempt } from './history';
-import { tokenCount } from './wording';
 
 export interface Moment {
   step: number;
@@ -42,10 +42,10 @@ export function explain({ spans, decisions }: GuardHistory, moment: Moment): Exp
   const started = here.findLast(({ outcome }) => outcome === 'started');
   if (started) return { step, outcome: 'started', sentence: started.sentence };
 
-  const size = `about ${tokenCount(tokens)} tokens${moment.lacksOverhead ? ' without what is not logged' : ''}`;
+  const size = `about ${formatTokens(tokens)} tokens${moment.lacksOverhead ? ' without what is not logged' : ''}`;
   const [blocker] = inForce.toSorted((a, b) => b.toStep - a.toStep);
   if (triggerTokens !== null && tokens < triggerTokens && !(blocker && moment.lacksOverhead)) {
-    const sentence = `No compaction ${moment.lacksOverhead ? 'ran' : 'was due'}: the window, ${size}, was below the trigger of ${tokenCount(triggerTokens)}.`;
+    const sentence = `No compaction ${moment.lacksOverhead ? 'ran' : 'was due'}: the window, ${size}, was below the trigger of ${formatTokens(triggerTokens)}.`;
     return { step, outcome: 'not-due', sentence };
   }
   if (blocker)
@@ -61,7 +61,7 @@ function withoutGuards(
     const why = isOurs
       ? 'the check runs when the agent next asks for its window'
       : 'the log records no attempt';
-    const sentence = `No compaction ran although the window, ${size}, had reached the trigger of ${tokenCount(triggerTokens)}: ${why}.`;
+    const sentence = `No compaction ran although the window, ${size}, had reached the trigger of ${formatTokens(triggerTokens)}: ${why}.`;
     return { outcome: 'unexplained', sentence };
   }
   if (!compactsAt) {
@@ -70,7 +70,7 @@ function withoutGuards(
       sentence: `No compaction ran at ${size}, and the log records neither a trigger nor an attempt.`,
     };
   }
-  const seen = `the agent compacted by itself at ${tokenCount(compactsAt.tokens)} (step ${compactsAt.step})`;
+  const seen = `the agent compacted by itself at ${formatTokens(compactsAt.tokens)} (step ${compactsAt.step})`;
   return {
     outcome: tokens < compactsAt.tokens ? 'not-due' : 'unexplained',
     sentence: `No compaction ran at ${size}: the trigger is not logged, but ${seen}.`,

@@ -10,13 +10,14 @@ const REQUESTS: Record<CompactionTrigger, string> = {
   overflow: 'A compaction after an overflow',
 };
 
+export const BREAKER_CAUSES = {
+  ineffective: 'compactions that left the window over its trigger',
+  fallback: 'fallback summaries',
+};
+
 /** The subject of a sentence about an attempt. */
 export function requestName(trigger: CompactionTrigger | null): string {
   return trigger ? REQUESTS[trigger] : 'A compaction';
-}
-
-export function tokenCount(tokens: number): string {
-  return Math.round(tokens).toLocaleString('en-US');
 }
 
 /** A logged message, made fit to follow a colon. */

@@ -1,10 +1,9 @@
 import type { Compaction } from '../../../shared/model/compaction';
-import type { BlockInfo } from '../../../shared/model/content';
 import type { CompactionBreakdown, Disposition, WindowRow } from '../../../shared/model/loss';
-import { isRange, type WindowEntry, windowItems } from '../../../shared/model/window';
-import type { LazyStep, SessionReader } from '../../store/session-reader';
+import type { WindowEntry } from '../../../shared/model/window';
+import type { SessionReader } from '../../store/session-reader';
 import { oneLine } from '../../support/text';
-import { estimateTokens } from '../../support/tokens';
+import { type WindowBlock, windowBlocks } from '../window';
 import { Holdings } from './holdings';
 import { readCall } from './tool-calls';
 
@@ -12,7 +11,7 @@ import { readCall } from './tool-calls';
 const MAX_ROWS = 3000;
 const LABEL_CHARS = 140;
 
-type Unlabelled = Omit<WindowRow, 'label'> & { source: LazyStep; stub: string | undefined };
+type Unlabelled = Pick<WindowRow, 'tokens' | 'disposition'> & { source: WindowBlock };
 
 /** The windows on either side of a compaction, block by block, with what became of each. */
 export function compactionBreakdown(reader: SessionReader, step: number): CompactionBreakdown {
@@ -21,12 +20,12 @@ export function compactionBreakdown(reader: SessionReader, step: number): Compac
   const held = new Holdings(windows.after);
   const left: Disposition = compaction.summaryState === 'none' ? 'dropped' : 'summarized';
   const before = rowsOf(reader, windows.before, (row) => {
-    if (held.isPruned(row.step)) return row.stub === undefined ? 'pruned' : 'kept';
+    if (held.isPruned(row.step)) return row.pruned ? 'kept' : 'pruned';
     return held.has(row.step, row.block) ? 'kept' : left;
   });
   const after = rowsOf(reader, windows.after, (row) => {
     if (row.step === step) return 'added';
-    return row.stub === undefined ? 'kept' : 'pruned';
+    return row.pruned ? 'pruned' : 'kept';
   });
   const tokens = { kept: 0, summarized: 0, pruned: 0, dropped: 0, added: 0 };
   for (const row of before) tokens[row.disposition] += row.tokens;
@@ -46,35 +45,24 @@ export function compactionBreakdown(reader: SessionReader, step: number): Compac
 function rowsOf(
   reader: SessionReader,
   window: WindowEntry[],
-  dispositionOf: (row: { step: number; block: number; stub: string | undefined }) => Disposition,
+  dispositionOf: (row: WindowBlock) => Disposition,
 ): Unlabelled[] {
-  const rows: Unlabelled[] = [];
-  for (const entry of window) {
-    const [item] = windowItems([entry]);
-    const steps = isRange(entry) ? reader.stepInfos(entry.from, entry.to) : [reader.lazyStep(entry.step)];
-    for (const source of steps) {
-      source.blocks.forEach(({ kind, line, tokens }, block) => {
-        const stub = item?.stub;
-        const listed = stub === undefined ? (item?.block ?? block) === block : block === 0;
-        if (!listed || !source.sent) return;
-        const place = { step: source.step, block, stub };
-        const size = Math.round((stub === undefined ? tokens : estimateTokens(stub)) * reader.session.scale);
-        rows.push({ ...place, source, kind, line, tokens: size, disposition: dispositionOf(place) });
-      });
-    }
-  }
-  return rows;
+  return Array.from(windowBlocks(reader, window), (source) => ({
+    source,
+    tokens: Math.round(source.tokens * reader.session.scale),
+    disposition: dispositionOf(source),
+  }));
 }
 
 /** A result is named after its call, which says more than its first line and is far cheaper to read. */
 function labelled(rows: Unlabelled[], calls: Map<string | undefined, string>): WindowRow[] {
-  return rows.slice(-MAX_ROWS).map(({ source, stub, ...row }) => {
-    const { kind, callId, tool, unreadable } = source.blocks[row.block] as BlockInfo;
-    const known = stub ?? (kind === 'tool-result' ? calls.get(callId) : undefined);
-    const text = known ?? (unreadable ? '(not readable)' : source.textOf(row.block));
+  return rows.slice(-MAX_ROWS).map(({ source, tokens, disposition }) => {
+    const { step, block, line, kind, callId, tool, unreadable, pruned } = source;
+    const known = kind === 'tool-result' && !pruned ? calls.get(callId) : undefined;
+    const text = known ?? (unreadable ? '(not readable)' : source.readText());
     const label = oneLine(kind === 'tool-call' ? callLabel(tool, text) : text, LABEL_CHARS);
     if (kind === 'tool-call') calls.set(callId, label);
-    return { ...row, label };
+    return { step, block, kind, line, tokens, disposition, label };
   });
 }
 

@@ -55,6 +55,7 @@ describe('reading a tool call', () => {
       { plan: [{ step: 'Ship', status: 'pending' }] },
       { tasks: [{ text: 'Ship', open: true }] },
     ],
+    ['shell', '{"command":["sleep",5,{"toString":1}]}', { command: 'sleep 5 {"toString":1}' }],
     ['Bash', '{"command": "cut o', { reads: [], edits: [] }],
   ])('%s %j', (tool, input, expected) => {
     expect(read(tool, input)).toMatchObject(expected);

@@ -128,7 +128,9 @@ function pathsIn(fields: Fields): string[] {
 
 function commandIn(fields: Fields): string | undefined {
   const words = fields.get('command') ?? fields.get('cmd') ?? asObject(fields.get('action')).command;
-  return Array.isArray(words) ? commandLineOf(words.map(String)) : firstText(fields, COMMAND_FIELDS);
+  if (!Array.isArray(words)) return firstText(fields, COMMAND_FIELDS);
+  // `String` throws for an object that has a field named `toString`.
+  return commandLineOf(words.map((word) => asString(word) ?? JSON.stringify(word)));
 }
 
 function patchedFiles(patch: string, folder: string | null): string[] {

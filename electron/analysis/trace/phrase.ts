@@ -1,4 +1,4 @@
-import { foldCase } from '../../../shared/model/text-match';
+import { foldCase, spellingsOf } from '../../../shared/model/text-match';
 import { passageAround } from '../loss/text';
 
 /** A substring in any letter case, also as it reads inside a tool call's JSON arguments. */
@@ -6,8 +6,7 @@ export class Phrase {
   private readonly spellings: string[];
 
   constructor(text: string) {
-    const forms = [text, text.normalize('NFC'), text.normalize('NFD'), JSON.stringify(text).slice(1, -1)];
-    this.spellings = [...new Set(forms.map(foldCase))];
+    this.spellings = [...new Set([...spellingsOf(text), foldCase(JSON.stringify(text).slice(1, -1))])];
   }
 
   isIn(text: string): boolean {

@@ -31,7 +31,7 @@ export function traceInSessionTree(reader: SessionReader, phrase: Phrase, steps:
 }
 
 /** Follows a message's line up through the summaries above it. */
-export function traceUpwards(tree: TreeReader, phrase: Phrase, message: number): TreeTrace {
+function traceUpwards(tree: TreeReader, phrase: Phrase, message: number): TreeTrace {
   return climb((node) => tree.node(node)?.text, phrase, message, tree.message(message)?.step ?? null);
 }
 

@@ -1,6 +1,7 @@
 import type { CompactionTrigger } from '../../../shared/model/compaction';
 import type { CompactionSettings } from '../../../shared/model/compaction-settings';
 import type { Breaker, Cooldown, FailureReason, GuardState, SkipReason } from '../../../shared/model/guards';
+import { breakerCause } from '../../store/guards/breaker-cause';
 
 export interface Refusal {
   reason: SkipReason;
@@ -28,7 +29,7 @@ export const breakerGuard: Guard = ({ breaker }, trigger, now) => {
   if (trigger === 'manual' || !breaker?.tripped) return null;
   const probeAt = breaker.probeAt ?? now;
   if (probeAt <= now) return null;
-  const cause = breaker.fallbacks > breaker.ineffective ? 'fallback summaries' : 'ineffective compactions';
+  const cause = breakerCause(breaker) === 'fallback' ? 'fallback summaries' : 'ineffective compactions';
   return {
     reason: 'breaker',
     message: `The breaker tripped after repeated ${cause}, and allows a probe in ${secondsUntil(probeAt, now)}.`,

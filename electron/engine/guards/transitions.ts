@@ -1,4 +1,5 @@
 import type { CompactionSettings } from '../../../shared/model/compaction-settings';
+import { breakerCause } from '../../store/guards/breaker-cause';
 import { GuardRows } from '../../store/guards/guard-rows';
 import { type EngineContext, recordEvent } from '../context';
 import { breakerAfter, cooldownAfter, HEALTHY_BREAKER, type SummaryFailure } from './rules';
@@ -55,7 +56,7 @@ export function countResult(
     const after = breakerAfter(before, result, settings, context.clock.now());
     rows.setBreaker(after);
     if (after.tripped) {
-      const reason = after.fallbacks > after.ineffective ? 'fallback' : 'ineffective';
+      const reason = breakerCause(after);
       recordEvent(context, sessionId, { type: 'breaker-tripped', reason, probeAt: after.probeAt });
     } else if (before.tripped) {
       recordEvent(context, sessionId, { type: 'breaker-reset', by: 'healthy-result' });

@@ -33,7 +33,7 @@ function* withoutLongRuns(text: string): Generator<string> {
   yield text.slice(start);
 }
 
-export function countMessage(message: ModelMessage, count: TokenCounter): number {
+function countMessage(message: ModelMessage, count: TokenCounter): number {
   const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : [];
   return calls.reduce(
     (sum, call) => sum + count(`${call.tool} ${JSON.stringify(call.input)}`),

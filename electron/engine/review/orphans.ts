@@ -4,7 +4,7 @@ import { ReviewRows } from '../../store/engine/review-rows';
 import { GuardRows } from '../../store/guards/guard-rows';
 import { SessionReader } from '../../store/session-reader';
 import type { Engine } from '../engine';
-import { closeReview, HOLDER_GONE } from './pending-review';
+import { closeReview, HOLDER_GONE } from './closing';
 
 /** Looks after open reviews whose holder is gone: a person's is taken up again, and an agent's is closed. */
 export class OrphanWatch {

@@ -11,6 +11,7 @@ import { chooseCut, type Draft, SummaryFailed, suppliedDraft, writeDraft } from 
 import type { Lease } from '../guards/lease';
 import type { LiveWindow } from '../live-window';
 import { tokensOf } from '../strategies/strategy';
+import { closeReview } from './closing';
 import { isReviewerAttached } from './reviewers';
 
 /** The verdict may come from another process, so the store is the only place to look for it. */
@@ -179,28 +180,5 @@ export class PendingReview {
       scale: live.scale,
       error: null,
     };
-  }
-}
-
-export function closeReview(
-  context: EngineContext,
-  review: Review,
-  closed: NonNullable<Review['closed']>,
-  text: string | null = null,
-): void {
-  if (review.closed) return;
-  context.store.write(() => {
-    new ReviewRows(context.store).save({ ...review, verdict: null, closed });
-    const { decision } = closed;
-    recordEvent(context, review.sessionId, { type: 'review-resolved', reviewId: review.id, decision, text });
-  });
-}
-
-export const HOLDER_GONE = 'The process that proposed it has ended or lost the lock. Nothing was committed.';
-
-/** For a new lock holder: whatever is still open in the session has nobody waiting for it. */
-export function abandonOrphans(context: EngineContext, sessionId: string, except?: string): void {
-  for (const review of new ReviewRows(context.store).openIn(sessionId)) {
-    if (review.id !== except) closeReview(context, review, { decision: 'abandoned', message: HOLDER_GONE });
   }
 }

@@ -5,7 +5,7 @@ import { GuardRows } from '../../store/guards/guard-rows';
 import type { Store } from '../../store/store';
 import type { EngineContext } from '../context';
 import { summaryFault } from '../draft';
-import { HOLDER_GONE } from './pending-review';
+import { HOLDER_GONE } from './closing';
 
 /** The person's side of a review. It needs nothing but the store that the holder also uses. */
 
@@ -15,7 +15,7 @@ export function findReview(store: Store, id: string): Review {
   return review;
 }
 
-export function isAwaited({ store, clock, processes, parts }: EngineContext, review: Review): boolean {
+function isAwaited({ store, clock, processes, parts }: EngineContext, review: Review): boolean {
   const lock = new GuardRows(store, review.sessionId).lock();
   if (lock?.holder !== review.holder) return false;
   // A holder that still runs renews its lease when the machine wakes.

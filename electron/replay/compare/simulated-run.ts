@@ -8,6 +8,7 @@ import { extractiveSummarizer } from '../../engine/summarizers/extractive';
 import { Store } from '../../store/store';
 import { seededRandom } from '../../support/random';
 import { estimateTokens } from '../../support/tokens';
+import { toNewMessage } from '../engine/conversation';
 import { SimulatedClock } from '../simulated-clock';
 import { SYNTHETIC_START } from '../synthetic';
 import type { CallSize, Piece, PolicyRun } from './policy-run';
@@ -144,14 +145,12 @@ class SimulatedRun implements PolicyRun {
 }
 
 function toMessage({ step, blockTokens }: Cue): NewMessage {
-  return {
-    role: step.type === 'compaction' ? 'user' : step.type,
-    blocks: step.blocks.map(({ length: _length, line: _line, ...block }, at) => ({
-      ...block,
-      text: step.textOf(at),
-      tokens: blockTokens[at],
-    })),
-  };
+  const blocks = step.blocks.map((block, at) => ({
+    ...block,
+    text: step.textOf(at),
+    tokens: blockTokens[at] as number,
+  }));
+  return toNewMessage({ ...step, blocks });
 }
 
 function sharedStartTokens(before: LiveWindow, after: LiveWindow): number {

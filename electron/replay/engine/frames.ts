@@ -1,5 +1,6 @@
-import { closeSync, constants, openSync, readFileSync, writeSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAt } from '../write-at';
 
 export const RUN_STORE_FILE = 'engine.sqlite';
 const FRAMES_FILE = 'frames.bin';
@@ -29,12 +30,7 @@ export class FrameWriter {
 
   save(folder: string): void {
     const rows = Float64Array.from(this.unsaved.flatMap((frame) => FIELDS.map((field) => frame[field])));
-    const file = openSync(join(folder, FRAMES_FILE), constants.O_WRONLY | constants.O_CREAT, 0o600);
-    try {
-      writeSync(file, rows, 0, rows.byteLength, this.firstUnsavedStep * ROW_BYTES);
-    } finally {
-      closeSync(file);
-    }
+    writeAt(join(folder, FRAMES_FILE), this.firstUnsavedStep * ROW_BYTES, rows);
     this.unsaved = [];
   }
 }

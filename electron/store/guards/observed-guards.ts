@@ -1,5 +1,6 @@
 import type { Breaker, Cooldown, GuardEvent, GuardState, Lock } from '../../../shared/model/guards';
 import type { Store } from '../store';
+import { breakerCause } from './breaker-cause';
 import { GuardRows } from './guard-rows';
 
 /** A key that is left out is a guard that was not looked at; null is one that is not there. */
@@ -72,6 +73,5 @@ function cooldownEvents(before: Cooldown | null, after: Cooldown | null): GuardE
 function breakerEvents(before: Breaker | null, after: Breaker | null): GuardEvent[] {
   if (!after?.tripped) return before?.tripped ? [{ type: 'breaker-reset', by: null }] : [];
   if (before?.tripped && before.probeAt === after.probeAt) return [];
-  const reason = after.fallbacks > after.ineffective ? 'fallback' : 'ineffective';
-  return [{ type: 'breaker-tripped', reason, probeAt: after.probeAt }];
+  return [{ type: 'breaker-tripped', reason: breakerCause(after), probeAt: after.probeAt }];
 }

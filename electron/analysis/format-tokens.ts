@@ -1,0 +1,3 @@
+export function formatTokens(tokens: number): string {
+  return Math.round(tokens).toLocaleString('en-US');
+}
