@@ -42,6 +42,15 @@ test('first launch finds an agent’s folder, and nests its subagents', async ({
   await page.getByRole('button', { name: 'Subagents' }).click();
   await expect(names(page)).toHaveCount(2);
   await expectAccessible(page);
+  for (const [key, count] of [
+    ['ArrowRight', 2],
+    ['ArrowLeft', 1],
+    ['ArrowLeft', 1],
+    ['ArrowRight', 2],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expect(names(page)).toHaveCount(count);
+  }
 });
 
 test('sessions can be sorted, filtered, opened and deleted', async ({ launch, sandbox }) => {
@@ -70,6 +79,54 @@ test('sessions can be sorted, filtered, opened and deleted', async ({ launch, sa
   expect(readFileSync(paths[2]!, 'utf8')).toBe(chatLog('cherry', 6));
 });
 
+test('a long library is walked by keyboard, and a new order or filter starts at its top', async ({
+  launch,
+  sandbox,
+}) => {
+  for (let topic = 1; topic <= 120; topic++)
+    sandbox.write(`logs/${topic}.jsonl`, chatLog(`topic ${topic}`, 2));
+  const { page, call, goto } = await launch();
+  await call('library.import', { paths: [`${sandbox.home}/logs`] });
+  await expect(page.getByText('120 sessions')).toBeVisible();
+  const active = page.locator('tr[aria-current]');
+  const expectActive = async (topic: number) => {
+    await expect(active).toContainText(`topic ${topic} message`);
+    await expect(active).toBeInViewport({ ratio: 0.9 });
+  };
+  const heading = page.getByRole('button', { name: 'Session', exact: true });
+  await heading.click();
+  for (const [key, topic] of [
+    ['PageDown', 22],
+    ['End', 120],
+    ['PageUp', 99],
+    ['Home', 1],
+    ['End', 120],
+    ['ArrowUp', 119],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expectActive(topic);
+  }
+  await page.keyboard.press('Delete');
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await expect(page.getByText('119 sessions')).toBeVisible();
+  await expectActive(120);
+
+  await page.getByRole('searchbox', { name: 'Filter sessions' }).fill('topic');
+  await expectActive(1);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('ArrowDown');
+  await expectActive(2);
+  await heading.click();
+  await expectActive(120);
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toContainText('topic 118 message');
+
+  await goto('#/library?agent=Gone');
+  await expect(page.getByText('No session matches')).toBeVisible();
+  await expect(page.getByRole('combobox', { name: 'Agent' })).toHaveValue('Gone');
+});
+
 test('a dropped log opens with its warnings, and a file that is no log is refused', async ({ launch }) => {
   const { page } = await launch();
   await expect(title(page)).toBeVisible();
@@ -85,6 +142,9 @@ test('a browser opens logs through its own dialog', async ({ launch, sandbox, do
   test.skip(door === 'desktop', 'The desktop app uses the system’s dialog');
   sandbox.write('logs/picked.jsonl', chatLog('picked', 4));
   const typed = sandbox.write('typed.jsonl', chatLog('typed', 4));
+  sandbox.write('short.jsonl', chatLog('short', 4));
+  sandbox.write('more/whole.jsonl', chatLog('whole', 4));
+  sandbox.write('logs/unwanted.jsonl', chatLog('unwanted', 4));
   const { page } = await launch();
   await page.getByRole('button', { name: 'Open logs…' }).click();
   await page
@@ -94,10 +154,37 @@ test('a browser opens logs through its own dialog', async ({ launch, sandbox, do
   await expectAccessible(page);
   await page.getByRole('button', { name: /^picked\.jsonl/ }).click();
   await expect(title(page)).toContainText('picked');
-  await page.keyboard.press('ControlOrMeta+o');
-  await page.getByRole('textbox', { name: 'Path of a file or folder' }).fill(typed);
+  const type = async (path: string) => {
+    await page.keyboard.press('ControlOrMeta+o');
+    await page.getByRole('textbox', { name: 'Path of a file or folder' }).fill(path);
+  };
+  await type(typed);
   await page.keyboard.press('Enter');
   await expect(title(page)).toContainText('typed');
+  await type('~/short.jsonl');
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toContainText('short');
+  await type('~/more');
+  await page.getByRole('button', { name: 'Open this whole folder' }).click();
+  await expect(page.getByText('Opened 1 session.')).toBeVisible();
+  await page.getByRole('button', { name: 'Session', exact: true }).click();
+  await expect(names(page)).toHaveText([/picked/, /short/, /typed/, /whole/]);
+});
+
+test('someone who goes elsewhere while an import starts is left there', async ({ launch, sandbox, door }) => {
+  test.skip(door === 'desktop', 'Only a browser’s calls can be held up');
+  const paths = ['one', 'two'].map((topic) => sandbox.write(`logs/${topic}.jsonl`, chatLog(topic, 2)));
+  const { page } = await launch();
+  const search = page.getByRole('link', { name: 'Search', exact: true });
+  await page.route('**/library.import', async (route) => {
+    await search.click();
+    await route.continue({ postData: JSON.stringify({ paths }) });
+  });
+  await page.getByRole('button', { name: 'Open logs…' }).click();
+  await page.getByRole('textbox', { name: 'Path of a file or folder' }).fill(paths[0]!);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Opened 2 sessions.')).toBeVisible();
+  await expect(title(page)).toHaveText('Search');
 });
 
 test('the timeline appears while an import runs, and cancelling keeps what was read', async ({

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, expectAccessible, sample, test } from './support/fixtures';
-import { chatLog, toolLog } from './support/made-up-logs';
+import { chatLog, jsonLines, toolLog } from './support/made-up-logs';
 
 const cursor = (page: Page) => page.getByRole('slider', { name: 'Cursor' });
 const row = (page: Page, step: number) => page.locator(`article[aria-label^="Step ${step},"]`);
@@ -148,6 +148,37 @@ test('markup in a log stays text, and hidden characters show', async ({ launch, 
   await expect(page.getByRole('dialog', { name: 'Open this link?' })).toContainText(
     'https://example.invalid/docs',
   );
+});
+
+test('a number too long for a double is shown as the log has it', async ({ launch, sandbox }) => {
+  const id = '1234567890123456789';
+  const call = { id: 'c', type: 'function', function: { name: 'post', arguments: `{"channel":${id}}` } };
+  const log = jsonLines([
+    { role: 'user', content: 'Post it.' },
+    { role: 'assistant', content: null, tool_calls: [call], sequence: 'ID' },
+  ]);
+  const { page } = await launch(sandbox.write('ids.jsonl', log.replace('"ID"', id)));
+  await expect(row(page, 1)).toContainText(id);
+  await page.keyboard.press('Enter');
+  await expect(row(page, 1)).toContainText(`channel: ${id}`);
+  await page.keyboard.press('4');
+  await expect(region(page, 'Inspector')).toContainText(`"sequence": ${id}`);
+});
+
+test('the trace has a key of its own, and a dialog left by Back stays closed', async ({
+  launch,
+  sandbox,
+}) => {
+  const { page } = await launch(sandbox.write('chat.jsonl', chatLog('plain', 4)));
+  await expectStep(page, 3);
+  await page.keyboard.press('/');
+  await expect(page.getByRole('searchbox', { name: 'Trace a phrase' })).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+e');
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await page.goBack();
+  await page.getByRole('link', { name: 'plain message 0' }).click();
+  await expectStep(page, 3);
+  await expect(page.getByRole('dialog')).toHaveCount(0);
 });
 
 test('a subagent opens from the step that reports on it, and leads back', async ({ launch }) => {

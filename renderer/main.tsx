@@ -5,9 +5,9 @@ import './ui/surfaces.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app';
-import { refetchOnStoreChanges } from './app/calls';
 import { registerFeatures } from './app/registry';
 import { followLocation } from './app/router';
+import { refetchOnStoreChanges } from './app/store-changes';
 import { features } from './features';
 
 registerFeatures(features);

@@ -13,9 +13,8 @@ import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared
 import { type ErrorKind, MemscopeError, unwrap } from '../../shared/model/errors';
 import { bridge } from '../bridge';
 import { toastError } from '../ui/toast';
-import { SessionStamps, sessionOfQuery } from './session-stamps';
 
-const REFETCH_INTERVAL_MS = 300;
+export const REFETCH_INTERVAL_MS = 300;
 const HOST_FAULTS: ErrorKind[] = ['store-damaged', 'store-read-only', 'disk-full', 'worker-crashed'];
 
 export const queryClient = new QueryClient({
@@ -55,7 +54,7 @@ export function usePush<Name extends PushName>(name: Name, listener: (payload: P
 /** The running calls that a refresh came too late for. */
 const outdated = new Set<string>();
 
-function invalidate(matches: (query: Query) => boolean): void {
+export function invalidate(matches: (query: Query) => boolean): void {
   const predicate = (query: Query): boolean => {
     if (!matches(query)) return false;
     if (query.state.fetchStatus === 'fetching') outdated.add(JSON.stringify(query.queryKey));
@@ -64,37 +63,11 @@ function invalidate(matches: (query: Query) => boolean): void {
   void queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
 }
 
-const isLive = (query: Query): boolean => query.meta?.live !== false;
+export const isLive = (query: Query): boolean => query.meta?.live !== false;
 
 /** Asks again for what is on screen: one call's answers, or all that follow the store. */
 export function refresh(name?: CallName): void {
   invalidate(name ? ({ queryKey }) => queryKey[0] === name : isLive);
-}
-
-const stamps = new SessionStamps((id) => call('session.stamp', { id }));
-
-async function refreshChanged(): Promise<void> {
-  invalidate((query) => isLive(query) && sessionOfQuery(query) === null);
-  const cached = queryClient.getQueryCache().getAll();
-  const changed = await stamps.changedAmong(cached.flatMap((query) => sessionOfQuery(query) ?? []));
-  invalidate((query) => isLive(query) && changed.has(sessionOfQuery(query) ?? ''));
-}
-
-export function refetchOnStoreChanges(): void {
-  let refreshedAt = Number.NEGATIVE_INFINITY;
-  let isScheduled = false;
-  onPush('store.changed', () => {
-    if (isScheduled) return;
-    isScheduled = true;
-    setTimeout(
-      () => {
-        isScheduled = false;
-        refreshedAt = performance.now();
-        void refreshChanged();
-      },
-      Math.max(0, refreshedAt + REFETCH_INTERVAL_MS - performance.now()),
-    );
-  });
 }
 
 export interface CallOptions {

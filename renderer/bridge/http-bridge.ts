@@ -1,6 +1,6 @@
 import type { Bridge, Push } from '../../shared/api/contract';
 import { LOOPBACK } from '../../shared/api/loopback';
-import { connection, setConnectionState } from './connection';
+import { setConnectionState } from './connection';
 import { followPushes } from './push-stream';
 import { adoptToken, request } from './request';
 
@@ -18,14 +18,12 @@ export function createHttpBridge(): Bridge {
     setTimeout(resolve, FIRST_CONNECTION_WAIT_MS);
     followPushes((event) => {
       if ('push' in event) return deliver(event.push);
-      const isBack = event.state === 'connected' && connection.state() !== 'connected';
       setConnectionState(event.state);
       resolve();
-      if (isBack) void catchUp();
     });
   });
 
-  const bridge: Bridge = {
+  return {
     call: (name, input) => listening.then(() => request('POST', `${LOOPBACK.calls}/${name}`, input)),
     subscribe(listener) {
       listeners.add(listener);
@@ -33,13 +31,4 @@ export function createHttpBridge(): Bridge {
     },
     pathOf: () => null,
   };
-
-  /** Stands in for the pushes that were sent while we were away. */
-  async function catchUp(): Promise<void> {
-    deliver({ name: 'store.changed', payload: {} });
-    const jobs = await bridge.call('jobs.list', {});
-    if (jobs.ok) for (const job of jobs.value) deliver({ name: 'job.updated', payload: job });
-  }
-
-  return bridge;
 }

@@ -1,23 +1,16 @@
-import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { type ReactNode, useSyncExternalStore } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { JobProgress } from '../../shared/model/job';
-import { refresh, usePush } from '../app/calls';
-import { cancelJob, loadJobs, useJobs } from '../app/jobs';
+import { usePush } from '../app/calls';
+import { cancelJob, useJobs } from '../app/jobs';
 import { connection } from '../bridge';
 import { useOpening } from '../open/opening';
-import { Button, formatPercent, Meter, Notice, SafeText, toast, toastError } from '../ui';
+import { Button, formatPercent, Meter, Notice, SafeText, toast } from '../ui';
 
 const CONNECTION_MESSAGES = {
   lost: 'The connection to Memscope is lost. Trying again…',
   refused: 'Memscope was restarted. Open the address that “memscope serve” printed.',
 };
-
-/** Whatever happened while the connection was down was pushed to nobody. */
-function catchUp(): void {
-  if (connection.state() !== 'connected') return;
-  refresh();
-  loadJobs().catch(toastError);
-}
 
 /** Shows only while something runs, or the connection is down. */
 export function StatusBar(): ReactNode {
@@ -26,7 +19,6 @@ export function StatusBar(): ReactNode {
     useShallow((jobs) => Object.values(jobs).filter((job) => job.state === 'running' && !job.background)),
   );
   const upload = useOpening((opening) => opening.upload);
-  useEffect(() => connection.subscribe(catchUp), []);
   usePush('job.updated', ({ background, state: jobState, label, error }) => {
     if (background && jobState === 'failed') toast(`${label}: ${error?.message}`, { tone: 'danger' });
   });

@@ -40,7 +40,7 @@ export const COLUMNS: LibraryColumn[] = [
   column(
     { id: 'agent', title: 'Agent', order: 10, width: 104 },
     ({ agent }) => agent,
-    ({ agent }) => agent,
+    ({ agent }) => <SafeText text={agent} max={100} />,
   ),
   column(
     { id: 'project', title: 'Project', order: 20, width: 120 },
@@ -64,7 +64,7 @@ export const COLUMNS: LibraryColumn[] = [
     ({ steps }) => steps,
     ({ steps }) => formatCount(steps),
   ),
-  column({ id: 'context', title: 'Context', order: 50, width: 116 }, null, ({ sparkline }) => (
+  column({ id: 'context', title: 'Context', order: 50, width: 88 }, null, ({ sparkline }) => (
     <Sparkline values={sparkline} />
   )),
   column(

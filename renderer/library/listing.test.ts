@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listSessions } from './listing';
+import { heirOf, listSessions } from './listing';
 
 const session = (id, steps, parentId = null): any => ({
   id,
@@ -37,4 +37,15 @@ test('sessions that name each other as parent are still listed', () => {
   expect(
     list([session('x', 1, 'y'), session('y', 2, 'x'), session('z', 0, 'z')], { matches: () => true }),
   ).toEqual(['y', '>x', 'z']);
+});
+
+test('a deleted row is succeeded by the next that is not its subagent, and the last by the one above', () => {
+  const rows = listSessions(sessions, {
+    matches: null,
+    sortValue: (s) => s.steps,
+    descending: true,
+    opened: new Set('a'),
+  });
+  expect(rows.map((_, index) => heirOf(rows, index)?.id)).toEqual(['a', 'orphan', 'orphan', 'b', 'orphan']);
+  expect(heirOf(rows.slice(0, 1), 0)).toBeUndefined();
 });

@@ -84,3 +84,9 @@ export function listSessions(sessions: Session[], listing: Listing): ListedSessi
   add(undefined, 0);
   return rows;
 }
+
+/** The session next to a row once that and its subagents are gone: the one below, or else the one above. */
+export function heirOf(rows: ListedSession[], index: number): Session | undefined {
+  const depth = rows[index]?.depth ?? 0;
+  return (rows.find((row, at) => at > index && row.depth <= depth) ?? rows[index - 1])?.session;
+}

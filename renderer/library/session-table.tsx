@@ -1,48 +1,19 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Trash2 } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Session } from '../../shared/model/session';
-import { call, refresh } from '../app/calls';
-import { useHotkeys } from '../app/hotkeys';
 import { contributions } from '../app/registry';
-import { hrefOf, openSession, updateRoute, useRoute } from '../app/router';
+import { hrefOf, useRoute } from '../app/router';
 import { SessionBadges } from '../session/session-badges';
-import {
-  Badge,
-  Button,
-  classes,
-  clip,
-  confirm,
-  ErrorBoundary,
-  plural,
-  ScrollArea,
-  sessionName,
-  toastError,
-} from '../ui';
-import type { ListedSession } from './listing';
+import { Badge, Button, classes, ErrorBoundary, plural, ScrollArea, sessionName } from '../ui';
+import { heirOf, type ListedSession } from './listing';
+import { deleteRow, openRow, selectRow } from './row-actions';
+import { useActiveRow } from './use-active-row';
+import type { Sort } from './view';
 
 const ROW_PX = 34;
 const HEADER_PX = 30;
 const INDENT_PX = 18;
-
-export interface Sort {
-  by: string;
-  descending: boolean;
-  set(by: string, descending: boolean): void;
-}
-
-async function deleteSession(session: Session): Promise<void> {
-  const loss =
-    session.origin === 'imported' ? 'The agent’s own files stay as they are.' : 'This cannot be undone.';
-  const message = `“${clip(sessionName(session), 80)}” and any subagents of it will be removed from Memscope’s store. ${loss}`;
-  if (!(await confirm({ title: 'Delete this session?', message, action: 'Delete', danger: true }))) return;
-  await call('library.delete', { id: session.id }).then(() => refresh(), toastError);
-}
-
-function open({ id }: Session): void {
-  updateRoute({ selection: id });
-  openSession(id);
-}
 
 interface SessionTableProps {
   rows: ListedSession[];
@@ -50,32 +21,7 @@ interface SessionTableProps {
   onToggle(id: string): void;
 }
 
-/** The index of the row that the keyboard is on, which is the first until another is chosen. */
-function useActiveRow({ rows, onToggle }: SessionTableProps): number {
-  const selection = useRoute((route) => route.selection);
-  const index = Math.max(
-    0,
-    rows.findIndex(({ session }) => session.id === selection),
-  );
-  const row = rows[index];
-  const move = (by: number) => (): void =>
-    updateRoute({ selection: rows[index + by]?.session.id ?? selection });
-  useHotkeys('Library', [
-    { keys: 'ArrowUp', label: 'Previous session', run: move(-1) },
-    { keys: 'ArrowDown', label: 'Next session', run: move(1) },
-    {
-      keys: ['ArrowRight', 'ArrowLeft'],
-      label: 'Show or hide subagents',
-      run: () => row && onToggle(row.session.id),
-    },
-    { keys: 'Enter', label: 'Open', run: () => row && open(row.session) },
-    { keys: 'Delete', label: 'Delete', run: () => row && void deleteSession(row.session) },
-  ]);
-  return index;
-}
-
-export function SessionTable(props: SessionTableProps): ReactNode {
-  const { rows, sort, onToggle } = props;
+export function SessionTable({ rows, sort, onToggle }: SessionTableProps): ReactNode {
   const columns = contributions('libraryColumns');
   const scroller = useRef<HTMLElement>(null);
   const list = useVirtualizer({
@@ -86,7 +32,8 @@ export function SessionTable(props: SessionTableProps): ReactNode {
     scrollPaddingStart: HEADER_PX,
     overscan: 8,
   });
-  const active = useActiveRow(props);
+  const rowsPerPage = (): number => Math.floor(((scroller.current?.clientHeight ?? 0) - HEADER_PX) / ROW_PX);
+  const active = useActiveRow({ rows, scroller, rowsPerPage, onToggle });
   // Rows that arrive during an import shift the active one, and must not scroll the list.
   const view = useRoute(({ selection, params }) => JSON.stringify([selection, params]));
   const reveal = useEffectEvent((_view: string) => list.scrollToIndex(active));
@@ -97,7 +44,7 @@ export function SessionTable(props: SessionTableProps): ReactNode {
     minWidth: columns.reduce((sum, { width }) => sum + width, 256),
   };
   return (
-    <ScrollArea label="Session list" ref={scroller}>
+    <ScrollArea label="Session list" className="library-list" ref={scroller}>
       <table className="library" aria-label="Sessions" aria-rowcount={rows.length + 1} style={style}>
         <thead className="library-head">
           <tr className="library-row">
@@ -122,6 +69,7 @@ export function SessionTable(props: SessionTableProps): ReactNode {
                   top={start}
                   isActive={index === active}
                   onToggle={onToggle}
+                  onDelete={() => void deleteRow(row.session, heirOf(rows, index))}
                 />
               )
             );
@@ -169,9 +117,19 @@ function Heading({
 }
 
 type RowProps = ListedSession &
-  Pick<SessionTableProps, 'onToggle'> & { index: number; top: number; isActive: boolean };
+  Pick<SessionTableProps, 'onToggle'> & { index: number; top: number; isActive: boolean; onDelete(): void };
 
-function Row({ session, depth, children, isOpen, index, top, isActive, onToggle }: RowProps): ReactNode {
+function Row({
+  session,
+  depth,
+  children,
+  isOpen,
+  index,
+  top,
+  isActive,
+  onToggle,
+  onDelete,
+}: RowProps): ReactNode {
   const name = sessionName(session);
   return (
     <tr
@@ -179,7 +137,8 @@ function Row({ session, depth, children, isOpen, index, top, isActive, onToggle 
       style={{ top }}
       aria-rowindex={index + 2}
       aria-current={isActive || undefined}
-      onClick={(event) => !(event.target as Element).closest('a, button') && open(session)}
+      onClick={(event) => !(event.target as Element).closest('a, button') && openRow(session)}
+      onFocus={(event) => event.target.matches(':focus-visible') && selectRow(session)}
     >
       <td className="row library-name" style={{ paddingLeft: 6 + depth * INDENT_PX }}>
         <span className="library-fold">
@@ -199,20 +158,14 @@ function Row({ session, depth, children, isOpen, index, top, isActive, onToggle 
           className="truncate"
           title={name}
           href={hrefOf({ screen: 'session', sessionId: session.id })}
-          onClick={() => updateRoute({ selection: session.id })}
+          onClick={() => selectRow(session)}
         >
           {name}
         </a>
         <SessionBadges session={session} />
         {children > 0 && <Badge>{plural(children, 'subagent')}</Badge>}
       </td>
-      {contributions('libraryColumns').map((column) => (
-        <td key={column.id} className={classes('library-cell truncate', column.align && 'align-end')}>
-          <ErrorBoundary compact>
-            <column.component session={session} />
-          </ErrorBoundary>
-        </td>
-      ))}
+      <Cells session={session} />
       <td>
         <Button
           small
@@ -221,9 +174,20 @@ function Row({ session, depth, children, isOpen, index, top, isActive, onToggle 
           icon={Trash2}
           aria-label="Delete"
           title="Delete"
-          onClick={() => void deleteSession(session)}
+          onClick={onDelete}
         />
       </td>
     </tr>
   );
 }
+
+/** The costly part of a row, which neither scrolling nor the selection changes. */
+const Cells = memo(function Cells({ session }: { session: Session }): ReactNode {
+  return contributions('libraryColumns').map((column) => (
+    <td key={column.id} className={classes('library-cell truncate', column.align && 'align-end')}>
+      <ErrorBoundary compact>
+        <column.component session={session} />
+      </ErrorBoundary>
+    </td>
+  ));
+});

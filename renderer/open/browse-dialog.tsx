@@ -11,6 +11,7 @@ import {
   IconButton,
   Input,
   Loaded,
+  lastPathPart,
   SafeText,
   Spacer,
   VirtualList,
@@ -18,6 +19,21 @@ import {
 import { importLogs, openFiles } from './opening';
 
 let lastFolder: string | undefined;
+
+function listingOf(path: string): Promise<FolderListing | null> {
+  return call('library.browse', { path }).catch(() => null);
+}
+
+/** Only a listing expands `~`, so a file's full path is read from its folder's. */
+async function resolveFile(path: string): Promise<string> {
+  const name = lastPathPart(path);
+  const folder = path.startsWith('~') ? await listingOf(path.slice(0, -name.length)) : null;
+  return folder?.entries.find((entry) => entry.name === name)?.path ?? path;
+}
+
+function openFolder(path: string): void {
+  void importLogs({ paths: [path] }, 'library');
+}
 
 /** A browser's own file dialog gives no paths, and cannot see the machine at the far end of a tunnel. */
 export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
@@ -32,13 +48,12 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
     setPath(folder);
     setTyped(null);
   }
-  async function submit(target: string): Promise<void> {
-    const isFolder = await call('library.browse', { path: target }).then(
-      (found) => found.entries.every((entry) => entry.path !== target),
-      () => false,
-    );
-    if (isFolder) enter(target);
-    else await importLogs({ paths: [target] }, 'session');
+  /** What was typed and not yet entered, which is what the dialog shows. */
+  const target = typed?.trim() || null;
+  async function submit(given: string, onFolder: (folder: string) => void): Promise<void> {
+    const folder = await listingOf(given);
+    if (folder) onFolder(folder.path);
+    else await importLogs({ paths: [await resolveFile(given)] }, 'session');
   }
   const footer = (
     <>
@@ -56,8 +71,8 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant="primary"
-        disabled={!listing}
-        onClick={() => listing && void importLogs({ paths: [listing.path] }, 'library')}
+        disabled={!target && !listing}
+        onClick={() => (target ? void submit(target, openFolder) : listing && openFolder(listing.path))}
       >
         Open this whole folder
       </Button>
@@ -69,7 +84,7 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
         className="row browse-path"
         onSubmit={(event) => {
           event.preventDefault();
-          if (typed?.trim()) void submit(typed.trim());
+          if (target) void submit(target, enter);
         }}
       >
         <Input

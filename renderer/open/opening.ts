@@ -49,32 +49,39 @@ function report({ state, error, result }: Job<ImportResult>, destination: Destin
     toast(`${opened}.`, { action: { label: 'Library', run: () => navigate({}) } });
 }
 
-async function follow(started: Job<ImportResult>, destination: Destination): Promise<void> {
-  if (destination === 'library' && useRoute.getState().screen !== 'library') navigate({});
+async function follow(
+  starting: Promise<Job<ImportResult> | undefined>,
+  destination: Destination,
+): Promise<void> {
+  // Taken before any wait: someone who goes elsewhere meanwhile is left there.
   const origin = useRoute.getState();
+  const hasStayed = (): boolean => {
+    const { screen, sessionId } = useRoute.getState();
+    return screen === origin.screen && sessionId === origin.sessionId;
+  };
+  const started = await starting;
+  if (!started) return;
+  if (destination === 'library' && origin.screen !== 'library' && hasStayed()) navigate({});
   let shouldReveal = destination === 'session';
   const ended = await jobEnd(started, (job) => {
     const id = (job.result ?? job.progress).sessionIds?.[0];
     if (!shouldReveal || id === undefined) return;
     shouldReveal = false;
-    const { screen, sessionId } = useRoute.getState();
-    // Someone who has gone elsewhere meanwhile is left there.
-    if (screen === origin.screen && sessionId === origin.sessionId && sessionId !== id) openSession(id);
+    if (hasStayed() && origin.sessionId !== id) openSession(id);
   });
   refresh();
   report(ended, destination);
 }
 
-export async function followImport(jobId: string, destination: Destination): Promise<void> {
-  await loadJobs();
-  const job = useJobs.getState()[jobId];
-  if (job) await follow(job as Job<ImportResult>, destination);
+export function followImport(jobId: string, destination: Destination): Promise<void> {
+  const job = loadJobs().then(() => useJobs.getState()[jobId] as Job<ImportResult> | undefined);
+  return follow(job, destination);
 }
 
 export async function importLogs(input: InputOf<'library.import'>, destination: Destination): Promise<void> {
   showDialog(null);
   try {
-    await follow(await call('library.import', input), destination);
+    await follow(call('library.import', input), destination);
   } catch (error) {
     toastError(error);
   }

@@ -1,13 +1,12 @@
 import { Search, SearchX, X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { SearchOverview } from '../../shared/api/calls/search';
-import { MAX_QUERY_LENGTH, ROLES } from '../../shared/model/search';
+import { ROLES } from '../../shared/model/search';
 import { useCall } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
 import { setParam, updateRoute, useParam, useRoute } from '../app/router';
 import {
   Button,
-  Checkbox,
   EmptyState,
   ErrorState,
   formatCount,
@@ -16,17 +15,14 @@ import {
   Loading,
   Meter,
   plural,
-  SearchInput,
-  Select,
   Spacer,
   sessionName,
   Toolbar,
   useSettled,
-  visibleText,
-  withShortPaths,
 } from '../ui';
-import { focusHit, HitList } from './hit-list';
-import { focusSearchInput, SEARCH_INPUT_ID } from './places';
+import { HitList } from './hit-list';
+import { focusSearchInput } from './places';
+import { SearchToolbar } from './search-toolbar';
 import { useSearch } from './use-search';
 
 export function SearchScreen(): ReactNode {
@@ -48,59 +44,6 @@ export function SearchScreen(): ReactNode {
         }
       </Loaded>
     </>
-  );
-}
-
-function SearchToolbar({ overview }: { overview: SearchOverview | undefined }): ReactNode {
-  const [text, setText] = useParam('q');
-  const [phrase, setPhrase] = useParam('phrase');
-  return (
-    <Toolbar className="search-toolbar">
-      <h1>Search</h1>
-      <SearchInput
-        id={SEARCH_INPUT_ID}
-        label="Search all sessions"
-        maxLength={MAX_QUERY_LENGTH}
-        value={text ?? ''}
-        onChange={(event) => setText(event.target.value || null)}
-        onKeyDown={(event) => {
-          if (!['ArrowDown', 'Enter'].includes(event.key) || event.nativeEvent.isComposing) return;
-          event.preventDefault();
-          focusHit(1);
-        }}
-      />
-      <Filter name="agent" label="Agent" values={overview?.agents} />
-      <Filter name="project" label="Project" values={overview?.projects} />
-      <Filter name="role" label="Role" values={ROLES} />
-      <Filter name="tool" label="Tool" values={overview?.tools} />
-      <Checkbox
-        label="Exact phrase"
-        checked={phrase !== null}
-        onChange={(event) => setPhrase(event.target.checked ? '1' : null)}
-      />
-    </Toolbar>
-  );
-}
-
-function Filter({
-  name,
-  label,
-  values = [],
-}: {
-  name: string;
-  label: string;
-  values?: readonly string[] | undefined;
-}): ReactNode {
-  const [value, setValue] = useParam(name);
-  return (
-    <Select aria-label={label} value={value ?? ''} onChange={(event) => setValue(event.target.value || null)}>
-      <option value="">All {name}s</option>
-      {(value === null || values.includes(value) ? values : [value, ...values]).map((option) => (
-        <option key={option} value={option}>
-          {visibleText(withShortPaths(option))}
-        </option>
-      ))}
-    </Select>
   );
 }
 

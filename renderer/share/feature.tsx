@@ -1,6 +1,6 @@
 import './share.css';
 import { Share } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import type { Feature, SessionProps } from '../app/feature';
 import { IconButton } from '../ui';
@@ -10,9 +10,13 @@ import { IncidentBadge } from './incident-badge';
 /** The session whose dialog is open. */
 const useExporting = create<{ id: string | null }>(() => ({ id: null }));
 
+const close = (): void => useExporting.setState({ id: null });
+
 function ExportAction(props: SessionProps): ReactNode {
   const { id, steps } = props.session;
   const isOpen = useExporting((exporting) => exporting.id === id);
+  // Left by Back, the dialog must not be waiting when the session is next opened.
+  useEffect(() => close, []);
   return (
     <>
       <IconButton
@@ -22,7 +26,7 @@ function ExportAction(props: SessionProps): ReactNode {
         disabled={steps === 0}
         onClick={() => useExporting.setState({ id })}
       />
-      {isOpen && steps > 0 && <ExportDialog {...props} onClose={() => useExporting.setState({ id: null })} />}
+      {isOpen && steps > 0 && <ExportDialog {...props} onClose={close} />}
     </>
   );
 }

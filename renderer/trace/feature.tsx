@@ -13,7 +13,7 @@ export default {
       id: 'trace',
       title: 'Trace a phrase',
       icon: Route,
-      keys: 't',
+      keys: '/',
       order: 41,
       when: (route) => route.screen === 'session',
       run: focusTraceInput,

@@ -17,9 +17,3 @@ export async function copyText(source: TextSource): Promise<void> {
 export function CopyButton({ text, label = 'Copy' }: { text: TextSource; label?: string }): ReactNode {
   return <IconButton small icon={Copy} label={label} onClick={() => void copyText(text)} />;
 }
-
-export function download(filename: string, content: BlobPart, type = 'text/plain'): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  Object.assign(document.createElement('a'), { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

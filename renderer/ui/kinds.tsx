@@ -20,7 +20,7 @@ export const KIND_NAMES: Record<Layer, string> = {
   'tool-result': 'Tool result',
 };
 
-export function kindColor(kind: Layer): string {
+function kindColor(kind: Layer): string {
   return `var(--kind-${kind})`;
 }
 

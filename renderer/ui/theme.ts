@@ -2,7 +2,7 @@ import { create } from 'zustand';
 
 const CHOICES = ['system', 'light', 'dark'] as const;
 const STORAGE_KEY = 'memscope.theme';
-const COLORS = [
+const TOKENS = [
   'bg',
   'bg-subtle',
   'bg-hover',
@@ -35,7 +35,7 @@ const COLORS = [
 export type ThemeChoice = (typeof CHOICES)[number];
 
 /** The values of `tokens.css`, for canvases. */
-export type Palette = Record<(typeof COLORS)[number], string>;
+export type Palette = Record<(typeof TOKENS)[number], string>;
 
 interface Theme {
   choice: ThemeChoice;
@@ -73,7 +73,7 @@ export function usePalette(): Palette {
   if (!palette) {
     const style = getComputedStyle(document.documentElement);
     palette = Object.fromEntries(
-      COLORS.map((name) => [name, style.getPropertyValue(`--${name}`)]),
+      TOKENS.map((name) => [name, style.getPropertyValue(`--${name}`)]),
     ) as Palette;
     palettes.set(isDark, palette);
   }

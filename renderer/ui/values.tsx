@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Provenance } from '../../shared/model/content';
 import { formatAgo, formatClock, formatCompact, formatCount, formatDateTime } from './format';
 
@@ -47,14 +47,4 @@ export function Time({
       {TIME_FORMATS[as](value)}
     </span>
   );
-}
-
-/** The time, for countdowns. */
-export function useNow(intervalMs = 1000): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), intervalMs);
-    return () => clearInterval(timer);
-  }, [intervalMs]);
-  return now;
 }

@@ -12,13 +12,14 @@ import {
   Loaded,
   Section,
 } from '../../ui';
+import { parseExact } from '../exact-json';
 import type { TranscriptTabProps } from '../selection';
 
 const MAX_SHOWN_LENGTH = 50_000;
 
 function indented(text: string): string {
   try {
-    return JSON.stringify(JSON.parse(text), null, 2);
+    return JSON.stringify(parseExact(text), null, 2);
   } catch {
     return text;
   }

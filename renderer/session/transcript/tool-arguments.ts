@@ -1,10 +1,10 @@
 import { oneLine, withShortPaths } from '../../ui/visible-text';
+import { parseExact } from '../exact-json';
 
 function parseFields(text: string): [name: string, value: string][] | null {
+  if (!text.trimStart().startsWith('{')) return null;
   try {
-    const value: unknown = JSON.parse(text);
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return null;
-    return Object.entries(value).map(([name, field]) => [
+    return Object.entries(parseExact(text) as object).map(([name, field]) => [
       name,
       typeof field === 'string' ? field : JSON.stringify(field),
     ]);

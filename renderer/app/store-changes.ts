@@ -1,0 +1,46 @@
+import type { Query } from '@tanstack/react-query';
+import { connection } from '../bridge';
+import { toastError } from '../ui/toast';
+import { call, invalidate, isLive, onPush, queryClient, REFETCH_INTERVAL_MS, refresh } from './calls';
+import { loadJobs } from './jobs';
+import { SessionStamps, sessionOfQuery } from './session-stamps';
+import { throttled } from './throttle';
+
+/** A list of 5,000 sessions is megabytes, so it is fetched every two seconds at most. */
+const PAUSE_MS_PER_ROW = 0.4;
+
+const stamps = new SessionStamps((id) => call('session.stamp', { id }));
+const longLists = new WeakMap<Query, (pauseMs: number) => void>();
+
+function pauseOf({ state: { data } }: Query): number {
+  return Array.isArray(data) ? data.length * PAUSE_MS_PER_ROW : 0;
+}
+
+function refreshLongList(query: Query): void {
+  const ask = longLists.get(query) ?? throttled(() => invalidate((other) => other === query));
+  longLists.set(query, ask);
+  ask(pauseOf(query));
+}
+
+async function refreshChanged(): Promise<void> {
+  const followsStore = (query: Query): boolean => isLive(query) && sessionOfQuery(query) === null;
+  const isLong = (query: Query): boolean => pauseOf(query) > REFETCH_INTERVAL_MS;
+  const cached = queryClient.getQueryCache().getAll();
+  invalidate((query) => followsStore(query) && !isLong(query));
+  for (const query of cached.filter(followsStore).filter(isLong)) refreshLongList(query);
+  const changed = await stamps.changedAmong(cached.flatMap((query) => sessionOfQuery(query) ?? []));
+  invalidate((query) => isLive(query) && changed.has(sessionOfQuery(query) ?? ''));
+}
+
+/** Whatever happened while the connection was down was pushed to nobody. */
+function catchUp(): void {
+  if (connection.state() !== 'connected') return;
+  refresh();
+  loadJobs().catch(toastError);
+}
+
+export function refetchOnStoreChanges(): void {
+  const ask = throttled(() => void refreshChanged());
+  onPush('store.changed', () => ask(REFETCH_INTERVAL_MS));
+  connection.subscribe(catchUp);
+}

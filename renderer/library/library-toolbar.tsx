@@ -1,0 +1,68 @@
+import { ChevronDown, FilePlus2, FlaskConical, FolderOpen, Radar } from 'lucide-react';
+import { type ReactNode, useMemo, useRef } from 'react';
+import type { Session } from '../../shared/model/session';
+import { useHotkeys } from '../app/hotkeys';
+import { chooseLogs, openDemo, showDialog } from '../open/opening';
+import {
+  Button,
+  Checkbox,
+  FilterSelect,
+  formatCount,
+  leavesForResults,
+  Menu,
+  plural,
+  SearchInput,
+  Spacer,
+  Toolbar,
+} from '../ui';
+import { useViewParam } from './view';
+
+const OPEN_MENU = [
+  { id: 'folder', label: 'Open a folder…', icon: FolderOpen, run: () => void chooseLogs('folder') },
+  { id: 'found', label: 'Find logs on this machine', icon: Radar, run: () => showDialog({ name: 'found' }) },
+  { id: 'demo', label: 'Open the made-up demo', icon: FlaskConical, run: () => void openDemo() },
+];
+
+export function LibraryToolbar({
+  sessions,
+  matched,
+}: {
+  sessions: Session[];
+  matched: number | null;
+}): ReactNode {
+  const [search, setSearch] = useViewParam('q');
+  const [agent, setAgent] = useViewParam('agent');
+  const [compacted, setCompacted] = useViewParam('compacted');
+  const agents = useMemo(() => [...new Set(sessions.map((session) => session.agent))].sort(), [sessions]);
+  const filter = useRef<HTMLInputElement>(null);
+  useHotkeys('Filter', [{ keys: '/', label: 'Filter the sessions', run: () => filter.current?.select() }]);
+  return (
+    <Toolbar className="library-toolbar">
+      <h1>Library</h1>
+      <SearchInput
+        ref={filter}
+        label="Filter sessions"
+        value={search ?? ''}
+        onChange={(event) => setSearch(event.target.value || null)}
+        onKeyDown={(event) => leavesForResults(event) && event.currentTarget.blur()}
+      />
+      <FilterSelect label="Agent" value={agent} values={agents} onChange={setAgent} />
+      <Checkbox
+        label="Compacted"
+        checked={compacted !== null}
+        onChange={(event) => setCompacted(event.target.checked ? '1' : null)}
+      />
+      <Spacer />
+      <span className="muted small number" role="status">
+        {matched !== null && `${formatCount(matched)} of `}
+        {plural(sessions.length, 'session')}
+      </span>
+      <Button variant="primary" icon={FilePlus2} onClick={() => void chooseLogs('files')}>
+        Open logs…
+      </Button>
+      <Menu items={OPEN_MENU}>
+        <Button className="button-icon" icon={ChevronDown} aria-label="More ways to open" />
+      </Menu>
+    </Toolbar>
+  );
+}
