@@ -58,6 +58,17 @@ test('a lost file leads to the step that read it again', async ({ launch }) => {
   await expect(page.getByText('2 needed again')).toBeVisible();
 });
 
+test('the filter shows its matches whatever was folded, and the folds come back', async ({ launch }) => {
+  const page = await openDemo(launch);
+  await page.getByRole('button', { name: 'Earlier compaction' }).click();
+  await page.getByRole('button', { name: /^Needed later/ }).click();
+  await expect(fact(page, RULE)).toBeHidden();
+  await page.getByLabel('Filter facts').fill(RULE);
+  await expect(fact(page, RULE)).toContainText('repeated by the user');
+  await page.getByLabel('Filter facts').clear();
+  await expect(page.getByRole('button', { name: /^Needed later/, expanded: false })).toBeVisible();
+});
+
 test('nothing behind an encrypted summary is called lost', async ({ launch }) => {
   const { page } = await launch(sample('codex/compact.jsonl'));
   await page.getByRole('tab', { name: 'Compaction' }).click();

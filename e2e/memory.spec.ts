@@ -78,6 +78,37 @@ test("a flush and the agent's own memory calls share a lane, and notes can be ed
   await expect(cursor(page)).toHaveAttribute('aria-valuenow', '0');
 });
 
+test('an offer to replace files ends when another folder is picked', async ({ launch, sandbox, door }) => {
+  test.skip(door === 'desktop', 'The native dialog is played by the network');
+  const { page, goto } = await launch();
+  const answer = (name: string, value: unknown) =>
+    page.route(`**/api/calls/${name}`, (route) => route.fulfill({ json: { ok: true, value } }));
+  await answer('shell.info', { door: 'desktop', version: '0', storeFolder: sandbox.store });
+  await answer('shell.pickPaths', [join(sandbox.home, 'other')]);
+  await goto('#/memory');
+  await page.reload();
+  sandbox.write('out/USER.md', 'Theirs.');
+  await button(page, 'Export…').click();
+  await page.getByLabel('Folder', { exact: true }).fill(join(sandbox.home, 'out'));
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Replace')).toBeVisible();
+  await button(page, 'Choose…').click();
+  await expect(page.getByLabel('Folder', { exact: true })).toHaveValue(join(sandbox.home, 'other'));
+  await expect(button(page, 'Replace')).toBeHidden();
+});
+
+test('an undo that no longer fits says so', async ({ launch }) => {
+  const { page, goto, call } = await launch();
+  const add = (content: string) => call('memory.editNote', { target: 'user', previous: null, content });
+  await add(RULE);
+  await goto('#/memory');
+  await button(page, 'Remove').click();
+  await expect(region(page, 'USER.md')).not.toContainText(RULE);
+  await add('x'.repeat(1375));
+  await button(page, 'Undo').click();
+  await expect(page.locator('.toast').filter({ hasText: 'this would make it 1411' })).toBeVisible();
+});
+
 test('a procedure learned from a real session is found, edited, compared and traced to its steps', async ({
   launch,
 }) => {

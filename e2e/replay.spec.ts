@@ -44,6 +44,19 @@ test('5,000 messages play to the end, and any step can be revisited', async ({ l
   await expect(page.getByText('No replays yet')).toBeVisible();
 });
 
+test('the page still answers with the charts dragged as small as they go', async ({ launch }) => {
+  const page = await openReplay(launch);
+  await page.getByLabel('Messages', { exact: true }).fill('300');
+  await button(page, 'Start replay').click();
+  await page.getByLabel('Speed').selectOption('Full speed');
+  await expect(stepBox(page)).toHaveValue('299', { timeout: 60_000 });
+  await page.getByRole('separator', { name: 'Resize panes' }).first().press('Home');
+  const tree = page.getByLabel('Summary tree', { exact: true });
+  await expect.poll(() => tree.evaluate((canvas) => canvas.clientHeight)).toBeLessThan(26);
+  await button(page, 'Step back').click();
+  await expect(stepBox(page)).toHaveValue('298');
+});
+
 test('bad settings are explained, and play stops at a planted defect', async ({ launch }) => {
   const page = await openReplay(launch);
   await page.getByLabel('Messages', { exact: true }).fill('-3');

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
+import { startScriptedServer } from '../electron/engine/models/testing/scripted-server';
 import { longChat, RULE } from '../electron/host/testing/long-chat';
 import { expect, expectAccessible, sample, test } from './support/fixtures';
 import { jsonLines } from './support/made-up-logs';
@@ -114,6 +115,24 @@ test('where nothing can be compacted, the dialog says why', async ({ launch, san
   await page.keyboard.press('Escape');
   await page.getByRole('link', { name: 'Review' }).click();
   await expect(page.getByText('No compaction is waiting for review')).toBeVisible();
+});
+
+test('the dialog says that the window is sent, also where only the notes have a model', async ({
+  launch,
+  sandbox,
+}) => {
+  const { page, call } = await launch(sandbox.write('chat.jsonl', jsonLines(longChat())));
+  const server = await startScriptedServer([]);
+  try {
+    const settings = server.settings();
+    await call('models.setSettings', { settings: { ...settings, summary: null, flush: settings.summary } });
+    await button(page, 'Compact here').click();
+    await expect(page.getByRole('dialog')).toContainText(
+      `The window is sent to ${server.baseUrl}, with secrets masked, to save those notes.`,
+    );
+  } finally {
+    await server.close();
+  }
 });
 
 test('a real session is compacted at a step, and the result is copied and saved', async ({

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 
-import { createProcedure, searchProcedures } from '../../electron/memory/procedures/library';
+import { createProcedure } from '../../electron/memory/procedures/library';
+import { searchProcedures } from '../../electron/memory/procedures/search';
 import { cutSegments } from '../../electron/memory/procedures/segments';
 import { Store } from '../../electron/store/store';
 import { seededRandom } from '../../electron/support/random';

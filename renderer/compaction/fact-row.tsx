@@ -1,9 +1,8 @@
-import { ChevronDown, ChevronRight, Route } from 'lucide-react';
+import { Route } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FACT_KIND_LABELS, type Fate, NEED_LABELS, type RankedFact } from '../../shared/model/loss';
 import { startTrace } from '../trace/state';
-import { Badge, Count, classes, IconButton, SafeText, Spacer, Tokens, type Tone, visibleText } from '../ui';
-import type { Heading } from './loss-rows';
+import { Badge, classes, IconButton, SafeText, Tokens, type Tone, visibleText } from '../ui';
 import { StepLink } from './step-link';
 
 const FATE_TONES: Record<Fate, Tone> = {
@@ -14,35 +13,6 @@ const FATE_TONES: Record<Fate, Tone> = {
 };
 const PROSE_KINDS = ['instruction', 'request', 'task', 'figure'];
 const SHOWN_FOLDERS = 3;
-
-export function GroupHeading({
-  title,
-  count,
-  tokens,
-  isOpen,
-  isNested,
-  onToggle,
-}: Heading & { onToggle(): void }): ReactNode {
-  const Chevron = isOpen ? ChevronDown : ChevronRight;
-  return (
-    <button
-      type="button"
-      className={classes('row loss-heading', isNested && 'loss-heading-nested')}
-      aria-expanded={isOpen}
-      onClick={onToggle}
-    >
-      <Chevron size={13} aria-hidden />
-      {title}
-      <Count value={count} />
-      <Spacer />
-      {tokens > 0 && (
-        <span className="muted small loss-cost">
-          <Tokens value={tokens} provenance="estimated" /> tokens to get back
-        </span>
-      )}
-    </button>
-  );
-}
 
 function isFile({ key }: RankedFact): boolean {
   return key.startsWith('file:');

@@ -1,10 +1,10 @@
 import { ClipboardPen } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Compaction } from '../../shared/model/compaction';
 import { type CompactionLoss, FATES, type LossGroup, type RankedFact } from '../../shared/model/loss';
-import { Button, EmptyState, formatCount, Notice, SearchInput, Spacer, Toolbar, VirtualList } from '../ui';
-import { FactRow, GroupHeading } from './fact-row';
-import { lossRows } from './loss-rows';
+import { Button, EmptyState, formatCount, Notice, Spacer, Toolbar, VirtualList } from '../ui';
+import { FactFilter, GroupHeading, useFactList } from './fact-list';
+import { FactRow } from './fact-row';
 import { RestoreDialog } from './restore-dialog';
 
 const WORTH_RESTORING: LossGroup[] = ['needed', 'instructions', 'edited'];
@@ -16,12 +16,11 @@ function toggled(set: ReadonlySet<string>, member: string): Set<string> {
 }
 
 export function LossList({ loss, compaction }: { loss: CompactionLoss; compaction: Compaction }): ReactNode {
-  const [filter, setFilter] = useState('');
-  const [flippedFolds, setFlippedFolds] = useState<ReadonlySet<string>>(new Set());
+  const list = useFactList(loss.facts);
+  const { rows } = list;
   // Departures from the default, so that facts which turn up as the session grows get theirs.
   const [flippedFacts, setFlippedFacts] = useState<ReadonlySet<string>>(new Set());
   const [isRestoring, setRestoring] = useState(false);
-  const rows = useMemo(() => lossRows(loss.facts, filter, flippedFolds), [loss.facts, filter, flippedFolds]);
   const isChosen = (fact: RankedFact): boolean =>
     WORTH_RESTORING.includes(fact.group) !== flippedFacts.has(fact.key);
   const chosen = loss.facts.filter(isChosen);
@@ -43,12 +42,7 @@ export function LossList({ loss, compaction }: { loss: CompactionLoss; compactio
             .join(' · ')}
         </span>
         <Spacer />
-        <SearchInput
-          className="loss-filter"
-          label="Filter facts"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
+        <FactFilter list={list} />
         <Button
           icon={ClipboardPen}
           disabled={chosen.length === 0}
@@ -75,7 +69,7 @@ export function LossList({ loss, compaction }: { loss: CompactionLoss; compactio
                 onToggle={() => setFlippedFacts(toggled(flippedFacts, row.fact.key))}
               />
             ) : (
-              <GroupHeading {...row} onToggle={() => setFlippedFolds(toggled(flippedFolds, row.id))} />
+              <GroupHeading {...row} onToggle={() => list.toggle(row)} />
             )
           }
         </VirtualList>

@@ -32,11 +32,14 @@ const KIND_TITLES: Record<FactKind, string> = {
   figure: 'Figures',
 };
 
-/** The list as it is shown. `flipped` holds the headings that are not as they start out; a filter opens all. */
+/** So few facts fit a pane, where a fold would only hide them. */
+const ALL_OPEN_UP_TO = 8;
+
+/** The list as it is shown. `chosen` says which headings the person opened or closed; a filter opens the rest. */
 export function lossRows(
   facts: readonly RankedFact[],
   filter: string,
-  flipped: ReadonlySet<string>,
+  chosen: Readonly<Record<string, boolean>>,
 ): LossRow[] {
   const wanted = filter.trim().toLowerCase();
   const matching = facts.filter(({ text }) => text.toLowerCase().includes(wanted));
@@ -47,7 +50,7 @@ export function lossRows(
     content = (): LossRow[] => members.map((fact) => ({ fact })),
   ): LossRow[] => {
     if (members.length === 0) return [];
-    const isOpen = (startsOpen || wanted !== '') !== flipped.has(heading.id);
+    const isOpen = chosen[heading.id] ?? (startsOpen || wanted !== '' || facts.length <= ALL_OPEN_UP_TO);
     const tokens = members.reduce((sum, { need }) => sum + (need?.tokens ?? 0), 0);
     return [{ ...heading, count: members.length, tokens, isOpen }, ...(isOpen ? content() : [])];
   };

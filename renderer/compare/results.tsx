@@ -8,7 +8,7 @@ import {
 } from '../../shared/model/compare';
 import { updateRoute, useRoute } from '../app/router';
 import { StepLink } from '../compaction/step-link';
-import { Swatch } from '../tree/icicle';
+import { ColorSwatch } from '../tree/legend';
 import {
   Badge,
   type Column,
@@ -147,11 +147,11 @@ export function Results({ comparison }: { comparison: Comparison }): ReactNode {
             </span>
             <Spacer />
             <span className="muted small">
-              <Swatch color="kind-unlogged" /> recorded
+              <ColorSwatch color="kind-unlogged" /> recorded
             </span>
             {selected.triggerTokens !== null && (
               <span className="muted small">
-                <Swatch color="warning" /> trigger
+                <ColorSwatch color="warning" /> trigger
               </span>
             )}
           </div>

@@ -9,7 +9,7 @@ import { plural, toast, toastError } from '../ui';
 /** The jobs that this page started, by request id: the store knows of one only once its turn has come. */
 export const useStartedJobs = create<Record<string, Job>>(() => ({}));
 
-export function showLearning(requestId: string): void {
+function showLearning(requestId: string): void {
   navigate({ screen: 'memory', tab: 'learning', selection: requestId });
 }
 

@@ -17,7 +17,9 @@ export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode 
   const [folder, setFolder] = useState('');
   const [formats, setFormats] = useState<MemoryExportFormat[]>(['notes', 'skills']);
   const write = useAction('memory.export', { quiet: true });
-  const isConflict = write.error instanceof MemscopeError && write.error.kind === 'conflict';
+  // The native dialog changes the folder without an event, and one folder's warning must not cover another.
+  const error = write.variables?.folder === folder.trim() ? write.error : null;
+  const isConflict = error instanceof MemscopeError && error.kind === 'conflict';
 
   function run(overwrite: boolean): void {
     const onSuccess = (files: string[]): void => {
@@ -62,9 +64,9 @@ export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode 
             }
           />
         ))}
-        {write.error && (
+        {error && (
           <Notice tone="danger" action={isConflict && <Button onClick={() => run(true)}>Replace</Button>}>
-            <SafeText text={write.error.message} />
+            <SafeText text={error.message} />
           </Notice>
         )}
       </form>

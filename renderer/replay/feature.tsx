@@ -11,7 +11,7 @@ function ReplayScreen(): ReactNode {
   return id === null ? <RunList /> : <RunScreen key={id} id={id} />;
 }
 
-const feature: Feature = {
+export default {
   screens: [{ id: 'replay', order: 50, title: 'Replay', icon: CirclePlay, component: ReplayScreen }],
   commands: [
     {
@@ -23,6 +23,4 @@ const feature: Feature = {
       run: (route) => navigate({ screen: 'replay', params: { log: route.sessionId ?? '' } }),
     },
   ],
-};
-
-export default feature;
+} satisfies Feature;

@@ -44,7 +44,7 @@ function LogField(): ReactNode {
         <option value="">Synthetic</option>
         {sessions.map((session) => (
           <option key={session.id} value={session.id}>
-            {visibleText(session.agent)}: {visibleText(clip(sessionName(session), 60))}
+            {visibleText(session.agent)}: {clip(sessionName(session), 60)}
           </option>
         ))}
       </Select>

@@ -1,26 +1,26 @@
 import type { MouseEvent, ReactNode } from 'react';
-import { GUTTER, ticksOf } from '../tree/draw-icicle';
+import type { Run } from '../../shared/model/replay';
+import { GUTTER } from '../tree/draw-icicle';
+import { ColorSwatch } from '../tree/legend';
+import { ticksOf } from '../tree/viewport';
 import { type Draw, formatCompact, formatCount, useCanvas } from '../ui';
+import type { StageProps } from './policies';
 
-export interface SawtoothProps {
+interface SawtoothProps extends StageProps {
   label: string;
   /** The steps across the chart, `to` excluded. */
   range: { from: number; to: number };
   buckets: readonly { fromStep: number; toStep: number; min: number; max: number }[];
   high: number;
   low: number;
-  step: number;
-  restartSteps: readonly number[];
-  violationStep: number | undefined;
   withAxis?: boolean;
-  seek(step: number): void;
 }
 
 const MARGIN = 8;
 const AXIS = 16;
 
 const painter =
-  ({ range, buckets, high, low, step, restartSteps, violationStep, withAxis }: SawtoothProps): Draw =>
+  ({ range, buckets, high, low, step, run, withAxis }: SawtoothProps): Draw =>
   (context, { width, height, palette }) => {
     const floor = height - (withAxis ? AXIS : 2);
     const peak = buckets.reduce((most, bucket) => Math.max(most, bucket.max), high) * 1.1 || 1;
@@ -41,9 +41,10 @@ const painter =
     context.globalAlpha = 1;
     context.textBaseline = 'middle';
     context.fillStyle = palette['text-muted'];
-    if (withAxis)
-      for (const tick of ticksOf(range, width / 110))
-        context.fillText(formatCount(tick), x(tick), floor + AXIS / 2 + 1);
+    for (const tick of withAxis ? ticksOf(range, width) : []) {
+      context.fillRect(Math.round(x(tick)), floor + 2, 1, 10);
+      context.fillText(formatCount(tick), x(tick) + 4, floor + AXIS / 2 + 1);
+    }
     context.textAlign = 'right';
     context.strokeStyle = palette['text-muted'];
     context.setLineDash([3, 3]);
@@ -60,10 +61,31 @@ const painter =
       context.fillStyle = color;
       context.fillRect(Math.round(x(at + 0.5) - wide / 2), floor - tall, wide, tall);
     };
-    for (const restart of restartSteps) line(restart, palette.warning, 7, 3);
+    for (const restart of run.restartSteps) line(restart, palette.warning, 7, 3);
     line(step, palette.text, floor, 1);
-    line(violationStep, palette.danger, floor, 2);
+    line(run.violations[0]?.step, palette.danger, floor, 2);
   };
+
+/** The page of at most `size` steps that holds the cursor, and the last of them that has been recorded. */
+export function pageAround(
+  run: Run,
+  step: number,
+  size: number,
+): { range: SawtoothProps['range']; toStep: number } {
+  const total = run.totalSteps ?? run.steps;
+  const span = Math.min(size, total);
+  const from = Math.min(step - (step % span), total - span);
+  return { range: { from, to: from + span }, toStep: Math.min(from + span, run.steps) - 1 };
+}
+
+export function RestartLegend({ run }: { run: Run }): ReactNode {
+  if (run.restartSteps.length === 0) return null;
+  return (
+    <span className="muted small">
+      <ColorSwatch color="warning" /> restart
+    </span>
+  );
+}
 
 /** A size over time against its high and low marks. What lies ahead of the cursor is faint. */
 export function Sawtooth(props: SawtoothProps): ReactNode {

@@ -46,6 +46,8 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
     ...changes,
   };
   const summarizes = strategy !== 'mask' && strategy !== 'truncate';
+  const sendsToSummarize = model !== null && summarizes && summarizer === 'model';
+  const sendsToFlush = flushes && models?.endpoint && (models.flush ?? models.summary);
   // A running agent's settings are its own.
   const isFixed = forkAt === undefined && session.origin !== 'fork';
   const change = (more: SettingsChange): void => setChanges({ ...changes, ...more });
@@ -162,10 +164,10 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
           {STRATEGIES[strategy]}
           {flushes && ' Lasting notes are saved to Memory first.'}
         </p>
-        {model && (flushes || (summarizes && summarizer === 'model')) && (
+        {(sendsToSummarize || sendsToFlush) && (
           <Notice>
             The window is sent to {models?.endpoint?.baseUrl}, with secrets masked
-            {summarizes && summarizer === 'model' ? '.' : ', to save those notes.'}
+            {sendsToSummarize ? '.' : ', to save those notes.'}
           </Notice>
         )}
         {problem && (

@@ -1,22 +1,12 @@
 import { CircleCheck, CornerLeftUp, Pin } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { FACT_KIND_LABELS, NEED_LABELS, type RankedFact } from '../../shared/model/loss';
 import type { Assessment, ReviewDetail } from '../../shared/model/review';
 import { useHotkeys } from '../app/hotkeys';
 import { hrefOf } from '../app/router';
-import { FactText, GroupHeading, SavedBadge } from '../compaction/fact-row';
-import { type LossRow, lossRows } from '../compaction/loss-rows';
-import {
-  Button,
-  EmptyState,
-  formatCount,
-  LinkButton,
-  SearchInput,
-  Spacer,
-  Toolbar,
-  Tooltip,
-  VirtualList,
-} from '../ui';
+import { FactFilter, GroupHeading, useFactList } from '../compaction/fact-list';
+import { FactText, SavedBadge } from '../compaction/fact-row';
+import { Button, EmptyState, formatCount, LinkButton, Spacer, Toolbar, Tooltip, VirtualList } from '../ui';
 
 interface FactActions {
   source: ReviewDetail['source'];
@@ -28,21 +18,14 @@ interface FactActions {
 
 export function LossPane({ assessment, ...actions }: FactActions & { assessment: Assessment }): ReactNode {
   const { lost, totals } = assessment;
-  const [filter, setFilter] = useState('');
-  const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
+  const list = useFactList(lost);
+  const { rows, toggle } = list;
   // A position and not a fact, so that the next one is up as soon as this one has left the list.
   const [position, setPosition] = useState(-1);
-  const rows = useMemo(() => lossRows(lost, filter, flipped), [lost, filter, flipped]);
   const at = Math.min(position, rows.length - 1);
   const row = rows[at];
   const fact = row && 'fact' in row ? row.fact : null;
 
-  function toggle(heading: LossRow | undefined): void {
-    if (!heading || 'fact' in heading) return;
-    const next = new Set(flipped);
-    if (!next.delete(heading.id)) next.add(heading.id);
-    setFlipped(next);
-  }
   function move(by: number): void {
     const next = Math.max(0, Math.min(rows.length - 1, at + by));
     const reached = rows[next];
@@ -52,7 +35,7 @@ export function LossPane({ assessment, ...actions }: FactActions & { assessment:
   useHotkeys('Lost facts', [
     { keys: 'j', label: 'Next', run: () => move(1) },
     { keys: 'k', label: 'Previous', run: () => move(-1) },
-    { keys: 'o', label: 'Open or close the group', run: () => toggle(row) },
+    { keys: 'o', label: 'Open or close the group', run: () => row && !('fact' in row) && toggle(row) },
     { keys: 'b', label: 'Put back', run: () => fact && !fact.cleared && actions.onPutBack?.(fact) },
     { keys: 'p', label: 'Pin', run: () => fact && actions.onPin(fact) },
   ]);
@@ -66,12 +49,7 @@ export function LossPane({ assessment, ...actions }: FactActions & { assessment:
           {formatCount(totals.fates.kept)} kept
         </span>
         <Spacer />
-        <SearchInput
-          className="loss-filter"
-          label="Filter facts"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
+        <FactFilter list={list} />
       </Toolbar>
       {lost.length === 0 && <EmptyState icon={CircleCheck} title="No fact that Memscope can find is lost" />}
       {lost.length > 0 && rows.length === 0 && <EmptyState title="No lost fact matches the filter" />}

@@ -1,5 +1,5 @@
 import { formatCount, type Palette, visibleText } from '../ui';
-import type { Viewport } from './viewport';
+import { ticksOf, type Viewport } from './viewport';
 
 /** Row 0 is at the bottom. */
 export interface Span extends Viewport {
@@ -42,7 +42,8 @@ export interface Geometry {
 export function geometryOf({ viewport, rows }: IcicleScene, width: number, height: number): Geometry {
   const scale = (width - GUTTER - MARGIN) / (viewport.to - viewport.from);
   const floor = height - AXIS;
-  const rowHeight = Math.min(TALLEST_ROW, (floor - MARGIN) / rows);
+  // A canvas can be lower than its margins, and the rows are stepped through by this height.
+  const rowHeight = Math.min(TALLEST_ROW, Math.max(1, floor - MARGIN) / rows);
   return {
     rowHeight,
     x: (at) => GUTTER + (at - viewport.from) * scale,
@@ -115,18 +116,6 @@ function drawCut(
   context.stroke();
 }
 
-/** Round positions, about `count` of them. */
-export function ticksOf({ from, to }: Viewport, count: number): number[] {
-  const least = Math.max(1, (to - from) / Math.max(1, count));
-  const power = 10 ** Math.floor(Math.log10(least));
-  const gap = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
-  const first = Math.ceil(from / gap);
-  return Array.from(
-    { length: Math.max(0, Math.ceil(to / gap) - first) },
-    (_, place) => (first + place) * gap,
-  );
-}
-
 function drawAxes(
   context: Context,
   scene: IcicleScene,
@@ -134,7 +123,7 @@ function drawAxes(
   { width, height, palette }: Frame,
 ): void {
   context.fillStyle = palette['text-muted'];
-  for (const tick of ticksOf(scene.viewport, width / 110)) {
+  for (const tick of ticksOf(scene.viewport, width)) {
     context.fillRect(geometry.x(tick), height - AXIS + 2, 1, 10);
     const [label, left] = [formatCount(tick), geometry.x(tick) + 4];
     if (left + context.measureText(label).width < width) context.fillText(label, left, height - AXIS / 2 + 1);

@@ -1,8 +1,7 @@
+import './tree.css';
 import type { Feature } from '../app/feature';
 import { TreeTab } from './tree-tab';
 
-const feature: Feature = {
+export default {
   sessionTabs: [{ id: 'tree', order: 30, title: 'Tree', component: TreeTab }],
-};
-
-export default feature;
+} satisfies Feature;

@@ -7,10 +7,9 @@ import {
   useEffectEvent,
   useRef,
 } from 'react';
-import { IconButton, type Palette, useCanvas, visibleText } from '../ui';
+import { IconButton, useCanvas, visibleText } from '../ui';
 import { drawIcicle, geometryOf, type IcicleCell, type IcicleScene } from './draw-icicle';
 import { around, panned, type Viewport, zoomed } from './viewport';
-import './tree.css';
 
 export type Move = 'up' | 'down' | 'left' | 'right';
 
@@ -124,35 +123,5 @@ export function ZoomButtons({
       <IconButton icon={ZoomOut} label="Zoom out" onClick={() => onViewport(zoomed(viewport, 2))} />
       <IconButton icon={Maximize2} label="Show the whole log" onClick={() => onViewport(EVERYTHING)} />
     </span>
-  );
-}
-
-export function Swatch({ color, hollow }: { color: keyof Palette; hollow?: boolean }): ReactNode {
-  return (
-    <span
-      className={hollow ? 'tree-swatch tree-swatch-hollow' : 'tree-swatch'}
-      style={{ color: `var(--${color})` }}
-    />
-  );
-}
-
-interface LegendProps {
-  items: { name: string; color: keyof Palette; hollow?: boolean }[];
-  /** What the line through the tree is. */
-  cut: string;
-}
-
-export function Legend({ items, cut }: LegendProps): ReactNode {
-  return (
-    <div className="tree-legend small muted">
-      {items.map(({ name, ...swatch }) => (
-        <span key={name}>
-          <Swatch {...swatch} /> {name}
-        </span>
-      ))}
-      <span>
-        <span className="tree-swatch tree-swatch-cut" /> {cut}
-      </span>
-    </div>
   );
 }

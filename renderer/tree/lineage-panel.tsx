@@ -18,9 +18,9 @@ import {
   Toolbar,
   VirtualList,
 } from '../ui';
-import { Swatch } from './icicle';
+import { ColorSwatch } from './legend';
 import { parentStep, stepLabel } from './lineage-scene';
-import { PhraseBadge } from './node-panel';
+import { PhraseBadge } from './phrase-badge';
 
 const STEPS_PER_PAGE = 50;
 
@@ -35,7 +35,7 @@ function MessageRow({ id, step, onShow }: StepProps & { onShow(step: number): vo
   const preview = page.data?.[step - fromStep];
   return (
     <button type="button" className="tree-line" onClick={() => onShow(step)}>
-      <Swatch color={`kind-${preview?.blocks.at(-1)?.kind ?? 'unlogged'}`} />
+      <ColorSwatch color={`kind-${preview?.blocks.at(-1)?.kind ?? 'unlogged'}`} />
       <span className="number muted">{step}</span>
       <span className="truncate">{preview && <SafeText text={stepLabel(preview)} />}</span>
     </button>

@@ -20,8 +20,9 @@ import {
   Spacer,
   Toolbar,
 } from '../ui';
-import { Swatch } from './icicle';
+import { ColorSwatch } from './legend';
 import { NODE_LOOKS } from './node-looks';
+import { PhraseBadge } from './phrase-badge';
 import type { TreeMoment } from './use-tree-scene';
 
 interface NodePanelProps {
@@ -34,20 +35,11 @@ interface NodePanelProps {
 
 const bytesOf = (text: string): string => plural(new TextEncoder().encode(text).length, 'byte');
 
-export function PhraseBadge({ hasPhrase }: { hasPhrase: boolean | null }): ReactNode {
-  if (hasPhrase === null) return null;
-  return (
-    <Badge tone={hasPhrase ? 'success' : 'neutral'}>
-      {hasPhrase ? 'has the phrase' : 'lacks the phrase'}
-    </Badge>
-  );
-}
-
 function Child({ child, onShow }: { child: TreeCell; onShow(node: NodeAddress): void }): ReactNode {
   return (
     <button type="button" className="tree-child" onClick={() => onShow(child)}>
       <span className="row">
-        <Swatch {...NODE_LOOKS[child.state]} />
+        <ColorSwatch {...NODE_LOOKS[child.state]} />
         <span className="mono spacer">{nameOf(child)}</span>
         <PhraseBadge hasPhrase={child.hasPhrase} />
       </span>
@@ -147,7 +139,7 @@ export function NodePanel({ moment, node, messages, phrase, onShow }: NodePanelP
         return (
           <>
             <Toolbar>
-              <Swatch {...NODE_LOOKS[cell.state]} />
+              <ColorSwatch {...NODE_LOOKS[cell.state]} />
               <h2 className="mono" aria-live="polite">
                 {nameOf(cell)}
               </h2>

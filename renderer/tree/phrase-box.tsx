@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { MAX_PHRASE_LENGTH } from '../../shared/api/calls/tree';
 import { useParam } from '../app/router';
 import { SearchInput } from '../ui';
 
 const TYPING_PAUSE_MS = 250;
-const MAX_PHRASE_LENGTH = 1000;
 
 /** The phrase being traced, which the URL holds. */
 export function usePhrase(): string {

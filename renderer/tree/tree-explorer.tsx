@@ -8,9 +8,11 @@ import {
   parseNodeName,
   type ViewName,
 } from '../../shared/model/tree';
+import type { Route } from '../app/route';
 import { updateRoute, useParam, useRoute } from '../app/router';
 import { EmptyState, ErrorState, plural, Segmented, Spacer, Split, Toolbar } from '../ui';
-import { ICICLE_HELP, Icicle, Legend, type Move, ZoomButtons } from './icicle';
+import { ICICLE_HELP, Icicle, type Move, ZoomButtons } from './icicle';
+import { Legend } from './legend';
 import { NODE_LEGEND, PHRASE_LOOK } from './node-looks';
 import { NodePanel } from './node-panel';
 import { PhraseBox, usePhrase } from './phrase-box';
@@ -26,8 +28,12 @@ interface TreeExplorerProps {
   children?: ReactNode;
 }
 
+export function viewNameOf({ params }: Route): ViewName {
+  return params.view === 'compaction' ? 'compaction' : 'chat';
+}
+
 export function useViewName(): ViewName {
-  return useParam('view')[0] === 'compaction' ? 'compaction' : 'chat';
+  return useRoute(viewNameOf);
 }
 
 export function ViewSwitch(): ReactNode {

@@ -32,7 +32,7 @@ function Reconstruction({ session }: SessionProps): ReactNode {
 
 function listed(names: string[]): string {
   const more = names.length - MOST_LINES_NAMED;
-  return names.slice(0, MOST_LINES_NAMED).join(' ') + (more > 0 ? ` and ${plural(more, 'other')}` : '');
+  return names.slice(0, MOST_LINES_NAMED).join(', ') + (more > 0 ? ` and ${plural(more, 'other')}` : '');
 }
 
 function SavedViewNotice({ imported }: { imported: NonNullable<SessionTree['imported']> }): ReactNode {

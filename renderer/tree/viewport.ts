@@ -1,3 +1,5 @@
+import { scaleLinear } from 'd3-scale';
+
 /** A stretch of the log, in messages: `from` up to but not including `to`. Either can be a fraction. */
 export interface Viewport {
   from: number;
@@ -5,6 +7,7 @@ export interface Viewport {
 }
 
 const NARROWEST = 4;
+const PX_PER_TICK = 140;
 
 /** Null stands for the whole log, however long it grows. */
 export function clampViewport({ from, to }: Viewport, extent: number): Viewport | null {
@@ -18,6 +21,12 @@ export function clampViewport({ from, to }: Viewport, extent: number): Viewport 
 export function zoomed({ from, to }: Viewport, factor: number, anchor = (from + to) / 2): Viewport {
   const scale = Math.max(factor, NARROWEST / (to - from));
   return { from: anchor - (anchor - from) * scale, to: anchor + (to - anchor) * scale };
+}
+
+/** Round positions for an axis of this many pixels. */
+export function ticksOf({ from, to }: Viewport, width: number): number[] {
+  const ticks = scaleLinear([from, to], [0, width]).ticks(width / PX_PER_TICK);
+  return ticks.filter((tick) => Number.isInteger(tick) && tick < to);
 }
 
 export function panned({ from, to }: Viewport, by: number): Viewport {

@@ -1,18 +1,18 @@
 import type { z } from 'zod';
 import type { Reply } from '../model/errors';
-import { type EnginePushes, engineCalls } from './calls/engine';
+import { engineCalls } from './calls/engine';
 import { guardsCalls } from './calls/guards';
 import { type HostPushes, jobCalls, shellCalls } from './calls/host';
 import { libraryCalls } from './calls/library';
 import { liveCalls } from './calls/live';
-import { type LossPushes, lossCalls } from './calls/loss';
-import { type MemoryPushes, memoryCalls } from './calls/memory';
-import { type ModelsPushes, modelsCalls } from './calls/models';
-import { type ReplayPushes, replayCalls } from './calls/replay';
-import { type SearchPushes, searchCalls } from './calls/search';
+import { lossCalls } from './calls/loss';
+import { memoryCalls } from './calls/memory';
+import { modelsCalls } from './calls/models';
+import { replayCalls } from './calls/replay';
+import { searchCalls } from './calls/search';
 import { sessionCalls } from './calls/session';
-import { type SharePushes, shareCalls } from './calls/share';
-import { type TreePushes, treeCalls } from './calls/tree';
+import { shareCalls } from './calls/share';
+import { treeCalls } from './calls/tree';
 import type { OutputOfSpec } from './define';
 
 /** The calls that the host's handlers answer. */
@@ -34,15 +34,7 @@ export const hostCalls = {
 
 export const calls = { ...hostCalls, ...shellCalls };
 
-export type Pushes = HostPushes &
-  ReplayPushes &
-  TreePushes &
-  LossPushes &
-  EnginePushes &
-  ModelsPushes &
-  MemoryPushes &
-  SearchPushes &
-  SharePushes;
+export type Pushes = HostPushes;
 
 export type CallName = keyof typeof calls;
 export type HostCallName = keyof typeof hostCalls;

@@ -8,7 +8,7 @@ const ratio = z.number().gt(0).max(1);
 /** Timers overflow after 24 days. */
 const seconds = z.number().min(0).max(1_000_000);
 
-export const compactionSettingsSchema = z.strictObject({
+const compactionSettingsSchema = z.strictObject({
   strategy: z.enum(STRATEGY_NAMES),
   commitMode: z.enum(['in-place', 'rotation']),
   review: z.enum(['always', 'manual-only', 'never']),

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { STRATEGY_NAMES, type StrategyName } from './compaction-settings';
 import type { Provenance } from './content';
 import type { FactKind } from './loss';
-import { wholeNumber } from './tree';
+import { oneOf, wholeNumber } from './option-schemas';
 
-export const MAX_BUDGETS = 4;
+const MAX_BUDGETS = 4;
 
 export const compareOptionsShape = {
   /** None stands for the session's recorded window size, or else the engine's default. */
@@ -13,7 +13,7 @@ export const compareOptionsShape = {
     .max(MAX_BUDGETS, `At most ${MAX_BUDGETS} budgets can be compared at once.`)
     .default([]),
   policies: z
-    .array(z.enum(STRATEGY_NAMES, { error: `A policy must be one of: ${STRATEGY_NAMES.join(', ')}.` }))
+    .array(oneOf('A policy', STRATEGY_NAMES))
     .min(1, 'Choose at least one policy.')
     .default([...STRATEGY_NAMES]),
 };

@@ -8,7 +8,7 @@ import { MEMORY_EVENT_TYPES } from './memory';
 export const INCIDENT_FORMAT = 'incident';
 export const INCIDENT_VERSION = 1;
 /** A step that is left out still takes its number, so a tiny file could otherwise ask for endless work. */
-export const MAX_INCIDENT_STEPS = 2_000_000;
+const MAX_INCIDENT_STEPS = 2_000_000;
 export const INCIDENT_EVENT_TYPES = [
   ...GUARD_EVENT_TYPES,
   ...MEMORY_EVENT_TYPES,

@@ -125,12 +125,13 @@ export const memorySettingsSchema = z.object({
 export type MemorySettings = z.output<typeof memorySettingsSchema>;
 
 const ENTRY_SEPARATOR = '\n§\n';
+export const SEPARATOR_LINE = /^[ \t\uFEFF]*§[ \t]*$/m;
 
 /** The entries of a `MEMORY.md` or `USER.md`, which a line holding only `§` parts. */
 export function parseNotes(text: string): string[] {
   return text
     .replaceAll('\r\n', '\n')
-    .split(/^[ \t\uFEFF]*§[ \t]*$/m)
+    .split(SEPARATOR_LINE)
     .map((entry) => entry.trim())
     .filter(Boolean);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Decision, Explanation, GuardLanes, GuardSpan } from './guard-history';
 import type { CompactionOutcome, SkipReason } from './guards';
-import { wholeNumber } from './tree';
+import { oneOf, wholeNumber } from './option-schemas';
 
 export const ENGINE_INVARIANTS = {
   'single-committer': 'One holder has the lock at a time, and only it renews, commits or releases.',
@@ -27,10 +27,7 @@ export const DEFAULT_REPLAY_BUDGET = 32_000;
 export const engineReplaySchema = z.object({
   budget: wholeNumber('The budget', 1000, 10_000_000).default(DEFAULT_REPLAY_BUDGET),
   /** Null is in place, and under chaos both in turn. */
-  commitMode: z
-    .enum(COMMIT_MODES, { error: `The commit mode must be one of: ${COMMIT_MODES.join(', ')}.` })
-    .nullable()
-    .default(null),
+  commitMode: oneOf('The commit mode', COMMIT_MODES).nullable().default(null),
 });
 
 export interface EngineTotals {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type Failure, MemscopeError } from './errors';
+import { oneOf, wholeNumber } from './option-schemas';
 import { ENGINE_INVARIANTS, type EngineTotals, engineReplaySchema } from './replay-engine';
-import { treeSettingsSchema, wholeNumber } from './tree';
+import { treeSettingsSchema } from './tree';
 
 /** For each policy that can be replayed: its invariants, and when each holds. */
 export const INVARIANTS = {
@@ -43,12 +44,6 @@ const mixSchema = z
   })
   .transform((given): Mix => ({ ...DEFAULT_MIX, ...given }))
   .refine((mix) => Object.values(mix).some((weight) => weight > 0), 'The mix needs a share above zero.');
-
-const oneOf = <const Value extends string>(
-  what: string,
-  values: readonly Value[],
-): z.ZodEnum<{ [Key in Value]: Key }> =>
-  z.enum(values, { error: `${what} must be one of: ${values.join(', ')}.` });
 
 export const replaySpecSchema = z
   .object({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneOf, wholeNumber } from './option-schemas';
 
 /** Node `(level, index)` covers `2^level` messages from `index · 2^level`, and is written `id+n`. */
 export interface NodeAddress {
@@ -61,11 +62,6 @@ export interface Merge extends NodeAddress {
 export const MEASURES = ['text', 'rendered', 'lines'] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export function wholeNumber(what: string, min: number, max: number): z.ZodNumber {
-  const error = `${what} must be a whole number from ${min.toLocaleString('en-US')} to ${max.toLocaleString('en-US')}.`;
-  return z.number({ error }).int({ error }).min(min, { error }).max(max, { error });
-}
-
 const mark = (what: string, fallback: number): z.ZodDefault<z.ZodNumber> =>
   wholeNumber(what, 0, 100_000_000).default(fallback);
 
@@ -77,9 +73,7 @@ export const treeSettingsSchema = z
     compactionHigh: mark("The compaction view's high mark", 32_000),
     compactionLow: mark("The compaction view's low mark", 16_000),
     concurrency: wholeNumber('The number of summarizer calls at once', 1, 256).default(8),
-    measure: z
-      .enum(MEASURES, { error: `The measure must be one of ${MEASURES.join(', ')}.` })
-      .default('text'),
+    measure: oneOf('The measure', MEASURES).default('text'),
   })
   .superRefine((settings, context) => {
     for (const view of VIEW_NAMES) {

@@ -6,12 +6,8 @@ import { memoryMarks } from '../../memory/notes/marks';
 import { applyNoteCall, importNotes, memorySettings, noteLists } from '../../memory/notes/notes';
 import { requireJob } from '../../memory/procedures/admit';
 import { learnJobs } from '../../memory/procedures/learn';
-import {
-  createProcedure,
-  requireProcedure,
-  searchProcedures,
-  updateProcedure,
-} from '../../memory/procedures/library';
+import { createProcedure, requireProcedure, updateProcedure } from '../../memory/procedures/library';
+import { searchProcedures } from '../../memory/procedures/search';
 import { listCalls, listSegments } from '../../store/memory/learn-jobs';
 import { latestSnapshots, readNoteHistory } from '../../store/memory/notes';
 import {

@@ -16,6 +16,7 @@ import {
   type NoteWritten,
   noteChars,
   parseNotes,
+  SEPARATOR_LINE,
 } from '../../../shared/model/memory';
 import { addNoteHistory, deleteNote, putNote, readNotes } from '../../store/memory/notes';
 import { preference } from '../../store/preferences';
@@ -37,7 +38,7 @@ const callSchema = z
   })
   .refine((call) => call.action === 'remove' || call.content, { path: ['content'], error: 'is required' })
   .refine((call) => call.action === 'add' || call.old_text, { path: ['old_text'], error: 'is required' })
-  .refine((call) => !/^[ \t\uFEFF]*§[ \t]*$/m.test(call.content ?? ''), {
+  .refine((call) => !SEPARATOR_LINE.test(call.content ?? ''), {
     path: ['content'],
     error: 'a line holding only § would part it in two',
   });

@@ -41,7 +41,6 @@ function outlastsTheTask({ type, text, weight }: Statement): boolean {
   const plain = text.replaceAll('’', "'").replace(LEAD_IN, '');
   if (FOR_LATER.test(plain)) return true;
   if (FOR_NOW.test(plain)) return false;
-  const isForeign =
-    weight === FOREIGN_RULE_WEIGHT && !/\b(?:not|n't|dont|avoid|stop|no more)\b|n't/i.test(plain);
+  const isForeign = weight === FOREIGN_RULE_WEIGHT && !/\b(?:not|dont|avoid|stop|no more)\b|n't/i.test(plain);
   return isForeign || DIRECTIVE.test(plain);
 }

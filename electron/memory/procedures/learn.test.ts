@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { LEARN_LIMITS } from '../../../shared/model/procedures';
 import type { Scripted } from '../../engine/models/testing/scripted-server';
-import { listJobs, readLease, readTrajectory } from '../../store/memory/learn-jobs';
+import { listJobs, readTrajectory } from '../../store/memory/learn-jobs';
+import { readLease } from '../../store/memory/learn-lease';
 import { listProcedures } from '../../store/memory/procedures';
 import type { MemoryHelpers } from '../helpers';
 import { calls, create, finish, update, withModel } from '../testing/helpers';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { MemscopeError } from '../../../shared/model/errors';
-import { deleteLease, type LeaseRow, putLease, readLease } from '../../store/memory/learn-jobs';
+import { deleteLease, type LeaseRow, putLease, readLease } from '../../store/memory/learn-lease';
 import type { Store } from '../../store/store';
 import { type Clock, sleep } from '../../support/clock';
 import { systemProcesses } from '../../support/processes';

@@ -3,15 +3,13 @@ import {
   accepted,
   LEARN_LIMITS,
   type Procedure,
-  type ProcedureIndex,
   type ProcedureTexts,
   type ProcedureVersion,
   TEXT_FIELDS,
 } from '../../../shared/model/procedures';
 import type { TokenCounter } from '../../engine/models/counters';
-import { matchProcedures, putProcedureVersion, readProcedure } from '../../store/memory/procedures';
+import { putProcedureVersion, readProcedure } from '../../store/memory/procedures';
 import type { Store } from '../../store/store';
-import { UNSPACED } from '../../support/text';
 
 const FILENAME = /^[a-z0-9]+(?:-[a-z0-9]+)*\.json$/;
 const MAX_FILENAME_CHARS = 120;
@@ -89,40 +87,4 @@ function checkFilename(filename: string): void {
     'bad-input',
     `${JSON.stringify(filename.slice(0, 200))} is not a procedure's file name: use lower-case letters, digits and hyphens, then .json, with no folder.`,
   );
-}
-
-const MAX_TERMS = 64;
-const FILLER = new Set('a an and are do for how i in is it of on or the to use what when with'.split(' '));
-
-const UNSPACED_RUN = new RegExp(`${UNSPACED.source}+`, 'gu');
-
-/** Where words cannot be told apart, each two neighbouring characters stand for one. */
-function inPairs(run: string): string {
-  const characters = [...run];
-  const pairs = characters.slice(1).map((character, at) => characters[at] + character);
-  return ` ${pairs.join(' ') || run} `;
-}
-
-export interface ProcedureQuery {
-  query: string;
-  index?: ProcedureIndex | 'all';
-  limit: number;
-  /** The last word may be unfinished. */
-  typing?: boolean;
-}
-
-export function searchProcedures(
-  store: Store,
-  { query, index = 'all', limit, typing }: ProcedureQuery,
-): Procedure[] {
-  const words =
-    query
-      .toLowerCase()
-      .replace(UNSPACED_RUN, inPairs)
-      .match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-  const telling = words.filter((word) => !FILLER.has(word));
-  const terms = [...new Set(telling.length > 0 ? telling : words)]
-    .slice(0, MAX_TERMS)
-    .map((text) => ({ text, prefix: !!typing && text === words.at(-1) }));
-  return matchProcedures(store, { terms, index, limit });
 }

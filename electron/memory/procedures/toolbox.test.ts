@@ -4,7 +4,7 @@ import { listProcedures } from '../../store/memory/procedures';
 import { create, offline, update } from '../testing/helpers';
 import { admitJob } from './admit';
 import { Lease } from './lease';
-import { searchProcedures } from './library';
+import { searchProcedures } from './search';
 import { Toolbox } from './toolbox';
 
 async function openJob() {

@@ -18,7 +18,8 @@ import type { MemoryHelpers } from '../helpers';
 import { parseToolInput } from '../tool-input';
 import { procedureJson } from './formats';
 import type { Lease } from './lease';
-import { createProcedure, type Edit, requireProcedure, searchProcedures, updateProcedure } from './library';
+import { createProcedure, type Edit, requireProcedure, updateProcedure } from './library';
+import { searchProcedures } from './search';
 import { TOOL_INPUTS, type ToolInput } from './tool-specs';
 
 /** What a write needs, and what the model never sees. */

@@ -1,16 +1,18 @@
 import { FileInput, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import type { InputOf } from '../../../shared/api/contract';
 import {
   AUTHOR_LABELS,
   NOTE_FILES,
   type Note,
   type NoteList,
   type NoteTarget,
-  noteChars,
 } from '../../../shared/model/memory';
-import { useAction } from '../../app/calls';
-import { Button, formatCount, IconButton, Meter, plural, SafeText, Spacer, TextArea, toast } from '../../ui';
+import { call, refresh, useAction } from '../../app/calls';
+import { Button, IconButton, plural, SafeText, toast, toastError } from '../../ui';
 import { SourceLink } from '../source-link';
+import { Gauge } from './gauge';
+import { NoteEditor } from './note-editor';
 
 const ABOUT: Record<NoteTarget, [title: string, empty: string]> = {
   memory: [
@@ -22,29 +24,19 @@ const ABOUT: Record<NoteTarget, [title: string, empty: string]> = {
     'Nothing yet. Standing instructions are saved here before a compaction, or from a session’s memory menu.',
   ],
 };
-const NEARLY_FULL = 0.85;
 
-export function Gauge({
-  name,
-  usedChars,
-  limitChars,
-}: {
-  name: string;
-  usedChars: number;
-  limitChars: number | null;
-}): ReactNode {
-  const tone = limitChars && usedChars >= limitChars * NEARLY_FULL ? 'warning' : 'accent';
-  return (
-    <>
-      <span className="muted small number">
-        {formatCount(usedChars)}
-        {limitChars !== null && ` of ${formatCount(limitChars)}`} characters
-      </span>
-      {limitChars !== null && (
-        <Meter label={`Room used in ${name}`} value={usedChars} max={limitChars} tone={tone} width={90} />
-      )}
-    </>
-  );
+/** Outside the component, since Undo can be pressed after that has gone. A refusal is an answer, not an error. */
+async function changeNote(
+  input: InputOf<'memory.editNote'>,
+  action?: { label: string; run(): void },
+): Promise<void> {
+  try {
+    const { status, message } = await call('memory.editNote', input);
+    refresh();
+    toast(message, status === 'refused' ? { tone: 'danger' } : { action });
+  } catch (error) {
+    toastError(error);
+  }
 }
 
 export function NoteListCard({ list }: { list: NoteList }): ReactNode {
@@ -53,7 +45,6 @@ export function NoteListCard({ list }: { list: NoteList }): ReactNode {
   /** The entry being edited; null for a new one. */
   const [editing, setEditing] = useState<{ note: Note | null } | null>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const edit = useAction('memory.editNote');
   const importNotes = useAction('memory.importNotes');
 
   async function importFile(input: HTMLInputElement): Promise<void> {
@@ -66,11 +57,8 @@ export function NoteListCard({ list }: { list: NoteList }): ReactNode {
     );
   }
   function remove({ content }: Note): void {
-    const action = { label: 'Undo', run: () => edit.mutate({ target, previous: null, content }) };
-    edit.mutate(
-      { target, previous: content, content: null },
-      { onSuccess: ({ message }) => toast(message, { action }) },
-    );
+    const undo = (): void => void changeNote({ target, previous: null, content });
+    void changeNote({ target, previous: content, content: null }, { label: 'Undo', run: undo });
   }
   const editor = editing && (
     <NoteEditor key={editing.note?.id} list={list} note={editing.note} onClose={() => setEditing(null)} />
@@ -115,57 +103,5 @@ export function NoteListCard({ list }: { list: NoteList }): ReactNode {
       )}
       {!entries.some(({ id }) => id === editing?.note?.id) && editor}
     </section>
-  );
-}
-
-function NoteEditor({
-  list,
-  note,
-  onClose,
-}: {
-  list: NoteList;
-  note: Note | null;
-  onClose(): void;
-}): ReactNode {
-  const [content, setContent] = useState(note?.content ?? '');
-  const edit = useAction('memory.editNote');
-  const others = list.entries.filter(({ id }) => id !== note?.id).map((other) => other.content);
-  const room = list.limitChars - noteChars([...others, content.trim()]);
-  const canSave = room >= 0 && content.trim() !== '';
-
-  function save(): void {
-    if (!canSave) return;
-    const input = { target: list.target, previous: note?.content ?? null, content };
-    edit.mutate(input, { onSuccess: ({ status }) => status !== 'refused' && onClose() });
-  }
-  return (
-    <div className="memory-note stack">
-      <TextArea
-        autoFocus
-        aria-label="Entry"
-        rows={3}
-        value={content}
-        onChange={(event) => setContent(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key === 'Escape') onClose();
-          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) save();
-        }}
-      />
-      {edit.data?.status === 'refused' && (
-        <span className="field-error" role="alert">
-          <SafeText text={edit.data.message} />
-        </span>
-      )}
-      <div className="row">
-        <span className={room < 0 ? 'field-error' : 'muted small'}>
-          {plural(Math.abs(room), 'character')} {room < 0 ? 'too many' : 'left'}
-        </span>
-        <Spacer />
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!canSave} busy={edit.isPending} onClick={save}>
-          Save
-        </Button>
-      </div>
-    </div>
   );
 }

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { NOTE_FILES, noteChars, type SessionSnapshot } from '../../../shared/model/memory';
 import { useCall } from '../../app/calls';
 import { Badge, Loaded, SafeText, ScrollArea, Split } from '../../ui';
+import { Gauge } from './gauge';
 import { NoteHistory } from './note-history';
-import { Gauge, NoteListCard } from './note-list';
+import { NoteListCard } from './note-list';
 
 export function NotesTab(): ReactNode {
   const lists = useCall('memory.notes', {});

@@ -3,10 +3,9 @@ import { GUARD_LANES } from '../../../shared/model/guard-history';
 import type { EngineFrame } from '../../../shared/model/replay-engine';
 import { useCall } from '../../app/calls';
 import { GuardTracks } from '../../guards/lanes';
-import { Swatch } from '../../tree/icicle';
 import { formatCount, Segmented, Spacer, useSize } from '../../ui';
 import type { StageProps } from '../policies';
-import { Sawtooth } from '../sawtooth';
+import { pageAround, RestartLegend, Sawtooth } from '../sawtooth';
 
 const SPANS = [
   { value: '100', label: '100' },
@@ -18,11 +17,9 @@ const ALL_LANES = ['attempts' as const, ...GUARD_LANES];
 
 /** The window's size over the page of steps that holds the cursor, and the guards' lanes under it. */
 export function EngineChart({ run, step, seek, frame }: StageProps & { frame: EngineFrame }): ReactNode {
-  const total = run.totalSteps ?? run.steps;
   const [chosen, setChosen] = useState('250');
-  const span = Math.min(Number(chosen), total);
-  const from = Math.min(step - (step % span), total - span);
-  const toStep = Math.min(from + span, run.steps) - 1;
+  const { range, toStep } = pageAround(run, step, Number(chosen));
+  const [from, span] = [range.from, range.to - range.from];
   const track = useCall('replay.engineTrack', { id: run.id, fromStep: from, toStep }, { live: false }).data;
   const overlay = useRef<HTMLDivElement>(null);
   const { width } = useSize(overlay);
@@ -42,21 +39,16 @@ export function EngineChart({ run, step, seek, frame }: StageProps & { frame: En
         <h2>Window</h2>
         <span className="muted small truncate">{marks}</span>
         <Spacer />
-        <span className="muted small">
-          <Swatch color="warning" /> restart
-        </span>
+        <RestartLegend run={run} />
         <Segmented label="Steps across the chart" value={chosen} options={SPANS} onChange={setChosen} />
       </div>
       <div className="replay-engine-chart">
         <Sawtooth
           label={`The window in ${marks}`}
-          range={{ from, to: from + span }}
           buckets={track?.sizes ?? []}
           high={frame.triggerTokens}
           low={frame.targetTokens}
-          {...{ step, seek }}
-          restartSteps={run.restartSteps}
-          violationStep={run.violations[0]?.step}
+          {...{ range, run, step, seek }}
           withAxis
         />
       </div>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { DEFAULT_TREE_SETTINGS, MEASURES } from '../../../shared/model/tree';
 import { call } from '../../app/calls';
 import { useParam, useRoute } from '../../app/router';
-import { TreeExplorer } from '../../tree/tree-explorer';
+import { TreeExplorer, viewNameOf } from '../../tree/tree-explorer';
 import { Checkbox } from '../../ui';
 import { ChoiceField, FieldGroup, NumberField } from '../form-fields';
 import type { PolicyParts, StageProps } from '../policies';
@@ -55,7 +55,7 @@ export const treeParts: PolicyParts = {
   ],
   batchName: 'batch',
   batchesAround(run, step) {
-    const view = useRoute.getState().params.view === 'compaction' ? 'compaction' : 'chat';
+    const view = viewNameOf(useRoute.getState());
     return call('tree.batchesAround', { run: run.id, step, view });
   },
 };

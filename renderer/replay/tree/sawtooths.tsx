@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { VIEW_NAMES } from '../../../shared/model/tree';
 import { useCall } from '../../app/calls';
-import { Swatch } from '../../tree/icicle';
 import { formatCount, Segmented, Spacer } from '../../ui';
 import type { StageProps } from '../policies';
-import { Sawtooth } from '../sawtooth';
+import { pageAround, RestartLegend, Sawtooth } from '../sawtooth';
 
 const SPANS = [
   { value: '200', label: '200' },
@@ -17,11 +16,9 @@ const UNITS = { text: 'bytes of text', rendered: 'rendered bytes', lines: 'lines
 
 /** Both views' sizes over the page of steps that holds the cursor. */
 export function Sawtooths({ run, step, seek }: StageProps): ReactNode {
-  const total = run.totalSteps ?? run.steps;
-  const [chosen, setChosen] = useState(total > 10_000 ? '10000' : '1000');
-  const span = Math.min(Number(chosen), total);
-  const from = Math.min(step - (step % span), total - span);
-  const toStep = Math.min(from + span, run.steps) - 1;
+  const [chosen, setChosen] = useState((run.totalSteps ?? run.steps) > 10_000 ? '10000' : '1000');
+  const { range, toStep } = pageAround(run, step, Number(chosen));
+  const [from, span] = [range.from, range.to - range.from];
   const maxBuckets = Math.ceil((1024 * (toStep - from + 1)) / span);
   const buckets =
     useCall('tree.sizes', { run: run.id, fromStep: from, toStep, maxBuckets }, { live: false }).data ?? [];
@@ -38,18 +35,13 @@ export function Sawtooths({ run, step, seek }: StageProps): ReactNode {
           {view === 'chat' ? (
             <Segmented label="Steps across the charts" value={chosen} options={SPANS} onChange={setChosen} />
           ) : (
-            <span className="muted small">
-              <Swatch color="warning" /> restart
-            </span>
+            <RestartLegend run={run} />
           )}
         </div>
         <Sawtooth
           label={`${TITLES[view]} in ${marks}`}
-          range={{ from, to: from + span }}
           buckets={buckets.map((bucket) => ({ ...bucket, ...bucket[view] }))}
-          {...{ high, low, step, seek }}
-          restartSteps={run.restartSteps}
-          violationStep={run.violations[0]?.step}
+          {...{ high, low, range, run, step, seek }}
           withAxis={view === 'compaction'}
         />
       </div>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ViewFrame } from '../../../shared/api/calls/tree';
 import { nameOf } from '../../../shared/model/tree';
-import { Swatch } from '../../tree/icicle';
+import { ColorSwatch } from '../../tree/legend';
 import { NODE_LOOKS } from '../../tree/node-looks';
 import { Badge, classes, formatCount, SafeText, VirtualList } from '../../ui';
 
@@ -26,7 +26,7 @@ export function ViewLines({ frame, onShow }: { frame: ViewFrame; onShow(name: st
           )}
           onClick={() => onShow(nameOf(line))}
         >
-          <Swatch {...NODE_LOOKS[line.state]} />
+          <ColorSwatch {...NODE_LOOKS[line.state]} />
           <span className="mono replay-line-name">{nameOf(line)}</span>
           <span className={classes('truncate spacer', line.state === 'pending' && 'muted')}>
             <SafeText text={line.preview} />

@@ -34,7 +34,7 @@ const verdict = z.discriminatedUnion('action', [
 ]);
 
 /** Sessions that our engine writes. An id that has rotated stands for the session in which it goes on. */
-export const sessionEngineCalls = {
+const sessionEngineCalls = {
   'engine.create': declareCall('write', {
     id: sessionId.refine((id) => id.isWellFormed() && !/^\.\.?$/.test(id), 'Not a usable id').optional(),
     agent: name.min(1).optional(),
@@ -108,5 +108,3 @@ export const reviewCalls = {
 };
 
 export const engineCalls = { ...sessionEngineCalls, ...reviewCalls };
-
-export type EnginePushes = Record<never, never>;

@@ -18,5 +18,3 @@ export const lossCalls = {
   /** Only the sessions that the background analysis has reached. */
   'findings.library': declareCall('read', {}).returns<[id: string, summary: AnalysisSummary][]>(),
 };
-
-export type LossPushes = Record<never, never>;

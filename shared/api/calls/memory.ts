@@ -94,5 +94,3 @@ export const memoryCalls = {
     overwrite: z.boolean().default(false),
   }).returns<string[]>(),
 };
-
-export type MemoryPushes = Record<never, never>;

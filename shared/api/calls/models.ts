@@ -34,5 +34,3 @@ export const modelsCalls = {
     kinds: string[];
   }>(),
 };
-
-export type ModelsPushes = Record<never, never>;

@@ -33,5 +33,3 @@ export const replayCalls = {
   'replay.stop': declareCall('write', { id: runId }).returns<void>(),
   'replay.delete': declareCall('write', { id: runId }).returns<void>(),
 };
-
-export type ReplayPushes = Record<never, never>;

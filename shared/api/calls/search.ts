@@ -48,5 +48,3 @@ export const searchCalls = {
     after: stepNumber.nullable().default(null),
   }).returns<FindPage>(),
 };
-
-export type SearchPushes = Record<never, never>;

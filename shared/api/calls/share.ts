@@ -25,5 +25,3 @@ export const shareCalls = {
   /** Null unless the session was read from an incident file. */
   'share.incident': declareCall('read', { id: sessionId }).returns<IncidentInfo | null>(),
 };
-
-export type SharePushes = Record<never, never>;

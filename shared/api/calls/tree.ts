@@ -101,9 +101,10 @@ export interface SummaryNode {
 }
 
 export const MAX_TREE_CELLS = 4096;
+export const MAX_PHRASE_LENGTH = 1000;
 
 const view = z.enum(VIEW_NAMES);
-const phrase = z.string().max(1000).default('');
+const phrase = z.string().max(MAX_PHRASE_LENGTH).default('');
 const level = z.number().int().min(0).max(MAX_TREE_LEVEL);
 const messageId = stepNumber.max(2 ** MAX_TREE_LEVEL);
 /** In a replay, step N is the append of message N. Its builds come after it, before step N + 1. */
@@ -130,7 +131,7 @@ export const treeCalls = {
   }).returns<NodeDetail | null>(),
   'tree.trace': declareCall('analysis', {
     tree: treeRef,
-    phrase: z.string().min(1).max(1000),
+    phrase: z.string().min(1).max(MAX_PHRASE_LENGTH),
   }).returns<PhraseTrace>(),
   /** One view straight after a step's append. */
   'tree.frame': declareCall('read', { run: runId, step: stepNumber, view }).returns<ViewFrame>(),
@@ -147,5 +148,3 @@ export const treeCalls = {
   }>(),
   'tree.summaries': declareCall('analysis', { id: sessionId, phrase }).returns<SummaryNode[]>(),
 };
-
-export type TreePushes = Record<never, never>;

@@ -1,0 +1,70 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { RankedFact } from '../../shared/model/loss';
+import { Count, classes, SearchInput, Spacer, Tokens } from '../ui';
+import { type Heading, type LossRow, lossRows } from './loss-rows';
+
+interface FactList {
+  rows: LossRow[];
+  filter: string;
+  setFilter(filter: string): void;
+  toggle(heading: Heading): void;
+}
+
+/** Facts under their headings, as the person has filtered and folded them. */
+export function useFactList(facts: readonly RankedFact[]): FactList {
+  const [filter, setFilter] = useState('');
+  // Apart, so that a fold made earlier hides no match, and is back once the filter is cleared.
+  const [wholeFolds, setWholeFolds] = useState<Record<string, boolean>>({});
+  const [filteredFolds, setFilteredFolds] = useState<Record<string, boolean>>({});
+  const [folds, setFolds] = filter.trim() ? [filteredFolds, setFilteredFolds] : [wholeFolds, setWholeFolds];
+  return {
+    rows: useMemo(() => lossRows(facts, filter, folds), [facts, filter, folds]),
+    filter,
+    setFilter(next) {
+      setFilter(next);
+      setFilteredFolds({});
+    },
+    toggle: ({ id, isOpen }) => setFolds({ ...folds, [id]: !isOpen }),
+  };
+}
+
+export function FactFilter({ list }: { list: FactList }): ReactNode {
+  return (
+    <SearchInput
+      className="loss-filter"
+      label="Filter facts"
+      value={list.filter}
+      onChange={(event) => list.setFilter(event.target.value)}
+    />
+  );
+}
+
+export function GroupHeading({
+  title,
+  count,
+  tokens,
+  isOpen,
+  isNested,
+  onToggle,
+}: Heading & { onToggle(): void }): ReactNode {
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  return (
+    <button
+      type="button"
+      className={classes('row loss-heading', isNested && 'loss-heading-nested')}
+      aria-expanded={isOpen}
+      onClick={onToggle}
+    >
+      <Chevron size={13} aria-hidden />
+      {title}
+      <Count value={count} />
+      <Spacer />
+      {tokens > 0 && (
+        <span className="muted small loss-cost">
+          <Tokens value={tokens} provenance="estimated" /> tokens to get back
+        </span>
+      )}
+    </button>
+  );
+}
