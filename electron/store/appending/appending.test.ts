@@ -38,7 +38,10 @@ describe('an append', () => {
           start,
           bytes: Buffer.from('{}\n'),
           beforeLock() {},
-          write: () => (work(), []),
+          write() {
+            work();
+            return [];
+          },
         },
         false,
       );
