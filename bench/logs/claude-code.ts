@@ -6,8 +6,6 @@ const OVERHEAD_TOKENS = 20_000;
 
 export interface ClaudeShape {
   seed: number;
-  /** Scales every text. At 1, a record averages under 3 kB, as in real logs. */
-  textScale?: number;
   /** Shares one pool of text among many logs. */
   prose?: Prose;
 }
@@ -20,18 +18,17 @@ export function claudeCodeRecords(shape: ClaudeShape): Generator<object> {
   return new ClaudeSession(shape).records();
 }
 
+/** A record averages under 3 kB, as in real logs. */
 class ClaudeSession {
   private readonly prose: Prose;
-  private readonly textScale: number;
   private readonly sessionId: string;
   private parentUuid: string | null = null;
   private timeMs = Date.UTC(2026, 0, 5, 9);
   private contextTokens = OVERHEAD_TOKENS;
   private cachedTokens = 0;
 
-  constructor({ seed, textScale = 1, prose }: ClaudeShape) {
+  constructor({ seed, prose }: ClaudeShape) {
     this.prose = prose ?? new Prose(seededRandom(seed));
-    this.textScale = textScale;
     this.sessionId = this.prose.uuid();
   }
 
@@ -40,7 +37,7 @@ class ClaudeSession {
     for (;;) {
       this.timeMs += prose.random.between(5, 400) * 1000;
       yield this.record('user', {
-        message: { role: 'user', content: this.seen(prose.words(this.length(200))) },
+        message: { role: 'user', content: this.seen(prose.words(this.prose.length(200))) },
         todos: [],
       });
       for (let calls = prose.random.between(1, 9); calls > 0; calls--) {
@@ -93,14 +90,14 @@ class ClaudeSession {
     const line = (block: object): object =>
       this.record('assistant', { message: { ...message, content: [block] }, requestId });
 
-    const thinking = this.seen(prose.words(this.length(1000)));
+    const thinking = this.seen(prose.words(this.prose.length(1000)));
     yield line({
       type: 'thinking',
       thinking,
-      signature: prose.base64(thinking.length + 200 * this.textScale),
+      signature: prose.base64(thinking.length + 200),
     });
     if (toolCalls === 0 || prose.random.chance(0.2))
-      yield line({ type: 'text', text: this.seen(prose.words(this.length(900))) });
+      yield line({ type: 'text', text: this.seen(prose.words(this.prose.length(900))) });
     const uses = Array.from({ length: toolCalls }, () => ({
       id: `toolu_${prose.hex(24)}`,
       ...this.toolUse(),
@@ -122,7 +119,7 @@ class ClaudeSession {
     const filePath = prose.path();
     const tool = prose.random.pick(['Read', 'Read', 'Bash', 'Bash', 'Grep', 'Edit']);
     if (tool === 'Read') {
-      const content = prose.code(this.length(3200));
+      const content = prose.code(this.prose.length(3200));
       const numbered = content.split('\n').map((text, index) => `${String(index + 1).padStart(6)}→${text}`);
       return {
         name: tool,
@@ -134,10 +131,10 @@ class ClaudeSession {
     if (tool === 'Edit') {
       const input = {
         file_path: filePath,
-        old_string: this.seen(prose.code(this.length(250))),
-        new_string: this.seen(prose.code(this.length(350))),
+        old_string: this.seen(prose.code(this.prose.length(250))),
+        new_string: this.seen(prose.code(this.prose.length(350))),
       };
-      const toolUseResult = { filePath, originalFile: prose.code(this.length(5000)) };
+      const toolUseResult = { filePath, originalFile: prose.code(this.prose.length(5000)) };
       return {
         name: tool,
         input,
@@ -145,7 +142,7 @@ class ClaudeSession {
         toolUseResult,
       };
     }
-    const stdout = prose.code(this.length(700));
+    const stdout = prose.code(this.prose.length(700));
     const input =
       tool === 'Grep'
         ? { pattern: prose.identifier(), path: filePath }
@@ -190,10 +187,6 @@ class ClaudeSession {
   private seen(text: string): string {
     this.contextTokens += Math.ceil(text.length / 3.5) + 20;
     return text;
-  }
-
-  private length(mean: number): number {
-    return this.prose.length(mean * this.textScale);
   }
 
   private now(): string {

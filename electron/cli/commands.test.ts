@@ -125,6 +125,7 @@ test('check exits 1 only for a damaged session', async () => {
 test.each([
   ['inspect gone.jsonl', 'gone.jsonl does not exist'],
   ['inspect ', 'The path is empty'],
+  ['import --watch ', 'The path is empty'],
   ['window log.jsonl --step 6', 'has steps 0 to 5'],
   ['window log.jsonl --step two', 'two'],
   ['loss log.jsonl --session other', 'has no session "other". It has: s1'],

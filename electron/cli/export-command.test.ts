@@ -1,10 +1,12 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { builtFile } from '../host/testing/built';
 import { chatLog } from '../host/testing/chat-log';
 import { createSandbox } from '../host/testing/sandbox';
+import { fixtures as optChatFixtures } from '../importers/formats/optchat/testing/fixtures';
 import { jsonLines } from '../testing/stores';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -99,4 +101,25 @@ test("the export of one session of a folder does not replace another's log", () 
   const [{ id }] = JSON.parse(run('inspect log.jsonl --json').stdout).sessions;
   expect(run(`export . --session ${id} -o other.jsonl --force`).stderr).toContain('the log itself');
   expect(read('other.jsonl')).toBe(other);
+});
+
+test('no file of a log that is a folder is replaced', () => {
+  const { run, read, write } = machine();
+  const day = 'main/2026-01-05.jsonl';
+  const messages = jsonLines(optChatFixtures[0].folder[day]);
+  write(`chat/${day}`, messages);
+  write('chat/tree/2026-01-05.jsonl', '');
+  expect(run(`export chat -o chat/${day} --force`).stderr).toContain('the log itself');
+  expect(read(`chat/${day}`)).toBe(messages);
+});
+
+test('a reader that has had enough is no error', async () => {
+  const { env, home } = machine(chatLog('x '.repeat(500_000)));
+  const child = spawn(process.execPath, [builtFile('memscope.js'), 'export', 'log.jsonl', '-o', '-'], {
+    env,
+    cwd: home,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  child.stdout.once('data', () => child.stdout.destroy());
+  expect(await once(child, 'exit')).toEqual([0, null]);
 });

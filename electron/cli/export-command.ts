@@ -16,6 +16,7 @@ import type { HostContext } from '../host/context';
 import exportJob from '../host/jobs/export.job';
 import { callLocal } from '../host/local';
 import { resultOf } from '../host/local-context';
+import { errorCode } from '../store/failures';
 import { requireSession } from '../store/sessions';
 import { formatCount, formatTable } from './format';
 import { printNotice, printResult } from './output';
@@ -77,12 +78,18 @@ async function exportFrom(
 
 async function toStdout(write: (path: string) => Promise<ExportResult>): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'memscope-export-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  // Ctrl-C ends the process at once while it waits for its reader.
+  process.once('exit', remove);
   try {
     const path = join(folder, 'export');
     printNotice(resultReport(await write(path)));
     await pipeline(createReadStream(path), process.stdout, { end: false });
+  } catch (error) {
+    if (errorCode(error) !== 'EPIPE') throw error;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    process.off('exit', remove);
+    remove();
   }
 }
 

@@ -44,10 +44,14 @@ export function withPath<Result>(
   });
 }
 
+/** It would stand for the working folder, and is more likely a shell variable that was not set. */
+export function refuseEmptyPath(paths: string[]): void {
+  if (paths.includes('')) throw new MemscopeError('bad-input', 'The path is empty.');
+}
+
 /** Imports with progress, and prints the warnings to stderr. */
 export async function importInto(context: OwnedContext, paths: string[]): Promise<ImportResult> {
-  // It would stand for the working folder, and is more likely a shell variable that was not set.
-  if (paths.includes('')) throw new MemscopeError('bad-input', 'The path is empty.');
+  refuseEmptyPath(paths);
   const imported = await resultOf(
     context,
     context.jobs.start(importJob, { paths }, { label: importLabel(paths) }),

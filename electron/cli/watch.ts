@@ -11,7 +11,7 @@ import { SessionReader } from '../store/session-reader';
 import type { Store } from '../store/store';
 import { formatCount } from './format';
 import { printResult, printWarning, printWarnings } from './output';
-import { importInto } from './run';
+import { importInto, refuseEmptyPath } from './run';
 import { sessionsJson } from './session-json';
 import { sessionTable } from './session-report';
 
@@ -22,6 +22,7 @@ export async function importAndWatch(
   given: string[],
 ): Promise<void> {
   const { store, jobs } = context;
+  refuseEmptyPath(given);
   const missing = given.find((path) => !existsSync(path));
   if (missing) throw new MemscopeError('bad-input', `${resolve(missing)} does not exist.`);
   const print = (json: object, report: string): void => printResult(command, json, () => report, 0);

@@ -41,6 +41,26 @@ describe('the cached analysis', () => {
     expect(await callLocal(context, 'findings.library', {})).toEqual([]);
   });
 
+  it('tells of a lock that has expired since, with nothing written', async () => {
+    const lock = {
+      holder: 'worker',
+      pid: null,
+      host: null,
+      acquiredAt: 1000,
+      expiresAt: Date.now() + 60_000,
+    };
+    const { store } = tell((story) => [
+      story.user('Go.'),
+      story.writer.observeGuards({ lock }, { time: 1500 }),
+    ]);
+    const context = createLocalContext(store);
+    const findings = () => callLocal(context, 'findings.session', { id: 'story' });
+    expect(await findings()).toEqual([]);
+    const now = vi.spyOn(Date, 'now').mockReturnValue(lock.expiresAt);
+    onTestFinished(() => now.mockRestore());
+    expect(await findings()).toMatchObject([{ rule: 'stale-lock' }]);
+  });
+
   it('is kept current in the background', async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
     onTestFinished(() => void vi.useRealTimers());

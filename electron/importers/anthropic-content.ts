@@ -2,7 +2,7 @@ import type { BlockKind } from '../../shared/model/content';
 import type { ModelCall } from '../../shared/model/step';
 import type { BlockDraft, TextPiece } from '../store/drafts';
 import { asObject, asString, isObject, type JsonObject } from '../support/json';
-import { asCount } from './fields';
+import { splitUsageCall } from './usage';
 
 export const IMAGE_PLACEHOLDER = '[image]';
 
@@ -17,14 +17,15 @@ export function anthropicBlocks(content: unknown, textKind: BlockKind): BlockDra
 
 export function anthropicCall(usage: unknown, model: unknown): ModelCall {
   const fields = asObject(usage);
-  const cachedTokens = asCount(fields.cache_read_input_tokens);
-  const written = asCount(fields.cache_creation_input_tokens) ?? 0;
-  return {
-    contextTokens: (asCount(fields.input_tokens) ?? 0) + written + (cachedTokens ?? 0),
-    cachedTokens,
-    outputTokens: asCount(fields.output_tokens),
-    model: asString(model) ?? null,
-  };
+  return splitUsageCall(
+    {
+      input: fields.input_tokens,
+      cacheRead: fields.cache_read_input_tokens,
+      cacheWrite: fields.cache_creation_input_tokens,
+      output: fields.output_tokens,
+    },
+    model,
+  );
 }
 
 function anthropicBlock(block: JsonObject, textKind: BlockKind): BlockDraft {

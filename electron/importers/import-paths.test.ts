@@ -87,3 +87,17 @@ test('ids that differ only in their spacing name one session', async () => {
   const { store } = await importRecords(chain([user('Start'), side('a b'), side('a\nb'), side('a b')]));
   expect(listSessions(store).map(({ steps }) => steps)).toEqual([3, 1]);
 });
+
+test('the store itself is refused unopened', async () => {
+  const { store } = await importRecords(chain([user('Start')]));
+  await expect(importPaths(store, [store.db.name])).rejects.toThrow('is a Memscope store');
+});
+
+test('hundreds of sessions in one log go on where they were left', async () => {
+  const round = (turn: number) =>
+    Array.from({ length: 300 }, (_, agent) =>
+      user(`${turn} ${'x'.repeat(10_000)}`, { isSidechain: true, agentId: `a${agent}` }),
+    );
+  const { store } = await importRecords(chain([user('Start'), ...round(0), ...round(1)]));
+  expect(listSessions(store).filter(({ steps }) => steps === 2)).toHaveLength(300);
+});

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import type { ImportResult } from '../../shared/api/calls/library';
 import { MemscopeError, messageOf } from '../../shared/model/errors';
 import type { JobProgress } from '../../shared/model/job';
@@ -9,7 +9,7 @@ import { findSession } from '../store/sessions';
 import { type StoredFile, storedFiles } from '../store/sources';
 import type { Store } from '../store/store';
 import { NotALog } from './pipeline/detect';
-import { type FoundLog, fileStamp, findLogs, hasLogName } from './pipeline/find-logs';
+import { type FoundLog, fileStamp, findLogs, hasLogName, mustStayClosed } from './pipeline/find-logs';
 import { importFile } from './pipeline/import-file';
 import { BrokenArchive } from './reading/log-file';
 import { pathsToRead } from './registry';
@@ -68,7 +68,8 @@ class ImportRun {
   /** Null for a path that cannot be looked at. */
   plan(path: string): QueuedLog[] | null {
     try {
-      statSync(path);
+      if (statSync(path).isFile() && mustStayClosed(basename(path)))
+        throw new NotALog(this.shown(path), 'is a Memscope store, or a side file of a database');
       return pathsToRead(path).flatMap((each) => this.queue(each, true));
     } catch (error) {
       this.fail(path, this.fileFault(error, path));

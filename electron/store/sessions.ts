@@ -5,6 +5,9 @@ import { deleteSource } from './source-bytes';
 import type { Store } from './store';
 import { type Calibration, noCalibration } from './timeline/calibration';
 
+/** For a query that is given a session's id. */
+export const SESSION_KEY = '(SELECT key FROM sessions WHERE id = ?)';
+
 /** The part of a `Session` that its recorder keeps. */
 export type SessionSummary = Omit<Session, 'id' | 'path' | 'complete' | 'revision'>;
 

@@ -9,7 +9,8 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { CallName, InputOf, OutputOf, Pushes, PushName } from '../../shared/api/contract';
+import type { Pushes } from '../../shared/api/calls/host';
+import type { CallName, InputOf, OutputOf, PushName } from '../../shared/api/contract';
 import { type ErrorKind, MemscopeError, unwrap } from '../../shared/model/errors';
 import { bridge } from '../bridge';
 import { toastError } from '../ui/toast';

@@ -53,7 +53,6 @@ export interface SessionProps {
 export interface SessionTab extends Slot<SessionProps> {
   title: string;
   badge?: ComponentType<SessionProps>;
-  when?(overview: SessionOverview): boolean;
   /** For a tab that draws its own chart and needs the height. */
   hidesTimeline?: boolean;
 }

@@ -27,7 +27,7 @@ export async function runCommand({ when, run }: Entry): Promise<void> {
 function usePlaces(route: Route): Entry[] {
   const id = route.screen === 'session' ? route.sessionId : null;
   const overview = useCall('session.overview', id === null ? null : { id }).data;
-  const tabs = overview ? contributions('sessionTabs').filter((tab) => tab.when?.(overview) ?? true) : [];
+  const tabs = overview ? contributions('sessionTabs') : [];
   return [
     ...tabs.map((tab, index) => ({
       id: `tab ${tab.id}`,

@@ -26,7 +26,7 @@ function titleOf({ clause, fromStep, toStep, fromTime, toTime, ending, count }: 
   const steps = fromStep === toStep ? `Step ${fromStep}` : `Steps ${fromStep}–${toStep}`;
   if (count > 1) return `${steps}: ${count} times; zoom in to tell them apart`;
   const length = fromTime !== null && toTime !== null ? `, ${formatDuration(toTime - fromTime)}` : '';
-  return visibleText(`${steps}${length}: ${clause}${ending ? ` (${ending})` : ''}`);
+  return `${steps}${length}: ${clause}${ending ? ` (${ending})` : ''}`;
 }
 
 /** One lane for the attempts, and one for each guard. */
@@ -48,7 +48,7 @@ export const GuardTracks = memo(function GuardTracks({ lanes, scale, onPick }: G
                 key={`${step} ${outcome}`}
                 from={x(step, time, 0.5) - 2}
                 tone={OUTCOMES[outcome].tone}
-                title={visibleText(`Step ${step}${count > 1 ? `, the last of ${count}` : ''}: ${sentence}`)}
+                title={`Step ${step}${count > 1 ? `, the last of ${count}` : ''}: ${sentence}`}
                 onClick={() => onPick(step)}
               />
             ))}

@@ -19,6 +19,8 @@ export async function deleteRow(session: Session, heir: Session | undefined): Pr
     session.origin === 'imported' ? 'The agent’s own files stay as they are.' : 'This cannot be undone.';
   const message = `“${clip(sessionName(session), 80)}” and any subagents of it will be removed from Memscope’s store. ${loss}`;
   if (!(await confirm({ title: 'Delete this session?', message, action: 'Delete', danger: true }))) return;
-  selectRow(heir);
-  await call('library.delete', { id: session.id }).then(() => refresh(), toastError);
+  await call('library.delete', { id: session.id }).then(() => {
+    selectRow(heir);
+    refresh();
+  }, toastError);
 }

@@ -3,7 +3,7 @@ import { AUTHOR_LABELS, type MemoryMark } from '../../shared/model/memory';
 import { useCall } from '../app/calls';
 import type { LaneProps, SessionProps } from '../app/feature';
 import { setStep } from '../app/router';
-import { Badge, CodeBlock, Lane, LaneSpan, oneLine, SafeText, Section, type Tone, visibleText } from '../ui';
+import { Badge, CodeBlock, Lane, LaneSpan, oneLine, SafeText, Section, type Tone } from '../ui';
 
 /** Where marks share a pixel, the first of these gives the colour. */
 const TONES: Record<MemoryMark['outcome'], Tone> = {
@@ -22,9 +22,7 @@ function useMarks(id: string): MemoryMark[] {
 
 function markLine({ step, title, author, content, reason }: MemoryMark): string {
   const detail = reason ?? content;
-  return visibleText(
-    oneLine(`Step ${step}: ${title} (${AUTHOR_LABELS[author]})${detail ? `: ${detail}` : ''}`, 160),
-  );
+  return oneLine(`Step ${step}: ${title} (${AUTHOR_LABELS[author]})${detail ? `: ${detail}` : ''}`, 160);
 }
 
 export function MemoryLane({ session, scale }: LaneProps): ReactNode {

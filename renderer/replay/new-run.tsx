@@ -14,7 +14,7 @@ import {
 import { useAction, useCall } from '../app/calls';
 import { navigate, openSession, useParam } from '../app/router';
 import { COMPARE_TAB } from '../compare/state';
-import { Button, Checkbox, clip, Field, Notice, Select, sessionName, visibleText } from '../ui';
+import { Button, Checkbox, Field, Notice, Select, SessionOptions } from '../ui';
 import { ChoiceField, FieldGroup, groupValues, NumberField } from './form-fields';
 import { playOnOpen } from './playback';
 import { POLICY_PARTS } from './policies';
@@ -42,11 +42,7 @@ function LogField(): ReactNode {
     <Field label="Log">
       <Select value={log ?? ''} onChange={(event) => setLog(event.target.value || null)}>
         <option value="">Synthetic</option>
-        {sessions.map((session) => (
-          <option key={session.id} value={session.id}>
-            {visibleText(session.agent)}: {clip(sessionName(session), 60)}
-          </option>
-        ))}
+        <SessionOptions sessions={sessions} />
       </Select>
     </Field>
   );

@@ -1,5 +1,6 @@
 import { ArrowLeft, Square } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { MemscopeError } from '../../shared/model/errors';
 import type { Run } from '../../shared/model/replay';
 import { refresh, useAction, useCall } from '../app/calls';
 import { navigate, updateRoute, useRoute } from '../app/router';
@@ -116,7 +117,8 @@ export function RunScreen({ id }: { id: string }): ReactNode {
     { id },
     { keepPrevious: false, pollMs: hasEnded ? undefined : POLL_MS },
   );
-  if (!hasEnded && (query.error || (query.data && query.data.state !== 'running'))) setHasEnded(true);
+  const isGone = query.error instanceof MemscopeError && query.error.kind === 'not-found';
+  if (!hasEnded && (isGone || (query.data && query.data.state !== 'running'))) setHasEnded(true);
   return (
     <div className="pane">
       <Loaded query={query}>{(run) => <Player run={run} />}</Loaded>

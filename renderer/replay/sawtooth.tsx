@@ -1,9 +1,8 @@
 import type { MouseEvent, ReactNode } from 'react';
 import type { Run } from '../../shared/model/replay';
-import { GUTTER } from '../tree/draw-icicle';
+import { drawTicks, GUTTER } from '../tree/draw-icicle';
 import { ColorSwatch } from '../tree/legend';
-import { ticksOf } from '../tree/viewport';
-import { type Draw, formatCompact, formatCount, useCanvas } from '../ui';
+import { type Draw, formatCompact, useCanvas } from '../ui';
 import type { StageProps } from './policies';
 
 interface SawtoothProps extends StageProps {
@@ -41,10 +40,7 @@ const painter =
     context.globalAlpha = 1;
     context.textBaseline = 'middle';
     context.fillStyle = palette['text-muted'];
-    for (const tick of withAxis ? ticksOf(range, width) : []) {
-      context.fillRect(Math.round(x(tick)), floor + 2, 1, 10);
-      context.fillText(formatCount(tick), x(tick) + 4, floor + AXIS / 2 + 1);
-    }
+    if (withAxis) drawTicks(context, range, x, { width, top: floor });
     context.textAlign = 'right';
     context.strokeStyle = palette['text-muted'];
     context.setLineDash([3, 3]);

@@ -5,6 +5,7 @@ import {
   STRATEGY_NAMES,
   type StrategyName,
 } from '../../shared/model/compaction-settings';
+import { memoryModelOf } from '../../shared/model/models';
 import type { Session } from '../../shared/model/session';
 import { call, useAction, useCall } from '../app/calls';
 import { Button, Dialog, Field, Input, Notice, SafeText, Segmented, Select, toast, toastError } from '../ui';
@@ -47,7 +48,7 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
   };
   const summarizes = strategy !== 'mask' && strategy !== 'truncate';
   const sendsToSummarize = model !== null && summarizes && summarizer === 'model';
-  const sendsToFlush = flushes && models?.endpoint && (models.flush ?? models.summary);
+  const sendsToFlush = flushes && memoryModelOf(models);
   // A running agent's settings are its own.
   const isFixed = forkAt === undefined && session.origin !== 'fork';
   const change = (more: SettingsChange): void => setChanges({ ...changes, ...more });

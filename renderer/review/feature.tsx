@@ -1,3 +1,4 @@
+import { call } from '../app/calls';
 import './review.css';
 import { ClipboardCheck, Download, Scissors } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -6,7 +7,7 @@ import { useParam } from '../app/router';
 import { Announcer, WaitingBadge } from './announcer';
 import { QueueScreen } from './queue-screen';
 import { ReviewScreen } from './review-screen';
-import { CompactActions, showSessionDialog } from './session-actions';
+import { CompactActions, compactOrReview, showSessionDialog } from './session-actions';
 
 function Reviews(): ReactNode {
   const [id] = useParam('review');
@@ -33,7 +34,10 @@ export default {
       icon: Scissors,
       order: 41,
       when: (route) => route.screen === 'session',
-      run: () => showSessionDialog('compact'),
+      async run({ sessionId }) {
+        const status = await call('engine.status', { id: sessionId ?? '' });
+        compactOrReview(status?.openReviewId);
+      },
     },
     {
       id: 'save-window',

@@ -21,13 +21,19 @@ export function showSessionDialog(shown: SessionDialog): void {
 
 const close = (): void => showSessionDialog(null);
 
+/** A session has one proposal at a time. */
+export function compactOrReview(waiting: string | null | undefined): void {
+  if (waiting) openReview(waiting);
+  else showSessionDialog('compact');
+}
+
 export function CompactActions({ session, step }: SessionProps): ReactNode {
   const { shown } = useSessionDialog();
   const status = useCall('engine.status', { id: session.id }, { keepPrevious: false }).data;
   const undoing = useAction('engine.undo');
   const waiting = status?.openReviewId;
   const undoStep = waiting ? null : (status?.undoStep ?? null);
-  const compact = (): void => (waiting ? openReview(waiting) : showSessionDialog('compact'));
+  const compact = (): void => compactOrReview(waiting);
   useHotkeys('Compacting', [{ keys: 'c', label: 'Compact here', run: compact }]);
   useEffect(() => close, []);
   if (session.steps === 0) return null;

@@ -33,7 +33,7 @@ function OpenSession({ overview }: { overview: SessionOverview }): ReactNode {
   const step = useRoute((route) => Math.max(0, Math.min(route.step ?? session.steps, session.steps - 1)));
   const tabId = useRoute((route) => route.tab);
   const props: SessionProps = { session, overview, step };
-  const tabs = contributions('sessionTabs').filter((candidate) => candidate.when?.(overview) ?? true);
+  const tabs = contributions('sessionTabs');
   const tab = tabs.find((candidate) => candidate.id === tabId) ?? tabs[0];
   const name = sessionName(session);
   useEffect(() => {

@@ -116,6 +116,20 @@ function drawCut(
   context.stroke();
 }
 
+/** An axis of messages or steps, in the current colour. */
+export function drawTicks(
+  context: Context,
+  viewport: Viewport,
+  x: (at: number) => number,
+  { width, top }: { width: number; top: number },
+): void {
+  for (const tick of ticksOf(viewport, width)) {
+    const [label, left] = [formatCount(tick), Math.round(x(tick))];
+    context.fillRect(left, top + 2, 1, 10);
+    if (left + 4 + context.measureText(label).width < width) context.fillText(label, left + 4, top + 9);
+  }
+}
+
 function drawAxes(
   context: Context,
   scene: IcicleScene,
@@ -123,11 +137,7 @@ function drawAxes(
   { width, height, palette }: Frame,
 ): void {
   context.fillStyle = palette['text-muted'];
-  for (const tick of ticksOf(scene.viewport, width)) {
-    context.fillRect(geometry.x(tick), height - AXIS + 2, 1, 10);
-    const [label, left] = [formatCount(tick), geometry.x(tick) + 4];
-    if (left + context.measureText(label).width < width) context.fillText(label, left, height - AXIS / 2 + 1);
-  }
+  drawTicks(context, scene.viewport, geometry.x, { width, top: height - AXIS });
   context.textAlign = 'right';
   for (let row = 0; row < scene.rows; row += Math.ceil(12 / geometry.rowHeight)) {
     context.fillText(scene.rowLabel(row), GUTTER - 6, geometry.top(row) + geometry.rowHeight / 2);

@@ -4,6 +4,7 @@ import type { SummaryNode } from '../../shared/api/calls/tree';
 import { windowItems } from '../../shared/model/window';
 import { useCall } from '../app/calls';
 import { openTab } from '../app/router';
+import { pageOf } from '../session/step-pages';
 import {
   CodeBlock,
   formatCount,
@@ -22,17 +23,14 @@ import { ColorSwatch } from './legend';
 import { parentStep, stepLabel } from './lineage-scene';
 import { PhraseBadge } from './phrase-badge';
 
-const STEPS_PER_PAGE = 50;
-
 interface StepProps {
   id: string;
   step: number;
 }
 
 function MessageRow({ id, step, onShow }: StepProps & { onShow(step: number): void }): ReactNode {
-  const fromStep = step - (step % STEPS_PER_PAGE);
-  const page = useCall('session.steps', { id, fromStep, count: STEPS_PER_PAGE }, { keepPrevious: false });
-  const preview = page.data?.[step - fromStep];
+  const page = pageOf(id, step);
+  const preview = useCall('session.steps', page, { keepPrevious: false }).data?.[step - page.fromStep];
   return (
     <button type="button" className="tree-line" onClick={() => onShow(step)}>
       <ColorSwatch color={`kind-${preview?.blocks.at(-1)?.kind ?? 'unlogged'}`} />

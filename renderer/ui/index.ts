@@ -19,6 +19,7 @@ export * from './markdown';
 export * from './menu';
 export * from './meter';
 export * from './session-name';
+export * from './session-options';
 export * from './states';
 export * from './table';
 export * from './text';

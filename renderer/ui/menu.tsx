@@ -6,7 +6,6 @@ export interface MenuItem {
   id: string;
   label: ReactNode;
   icon?: LucideIcon;
-  disabled?: boolean;
   run(): void;
 }
 
@@ -17,8 +16,8 @@ export function Menu({ items, children }: { items: MenuItem[]; children: ReactEl
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
-          {items.map(({ id, label, icon: Icon, disabled, run }) => (
-            <DropdownMenu.Item key={id} className="menu-item" disabled={disabled} onSelect={run}>
+          {items.map(({ id, label, icon: Icon, run }) => (
+            <DropdownMenu.Item key={id} className="menu-item" onSelect={run}>
               {Icon && <Icon size={14} aria-hidden />}
               {label}
             </DropdownMenu.Item>

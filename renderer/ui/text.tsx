@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { classes } from './classes';
 import { clip, nameOfCharacter, splitAtHidden, visibleText } from './visible-text';
 
 /** Beyond this many hidden characters, an element for each would be slow. */
@@ -24,9 +23,9 @@ export function SafeText({ text, max = 200_000 }: { text: string; max?: number }
 }
 
 /** Text from a log in a monospaced box, with its line breaks kept. */
-export function CodeBlock({ text, className }: { text: string; className?: string }): ReactNode {
+export function CodeBlock({ text }: { text: string }): ReactNode {
   return (
-    <pre className={classes('code pre', className)}>
+    <pre className="code pre">
       <SafeText text={text} />
     </pre>
   );

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Reply } from '../model/errors';
 import { engineCalls } from './calls/engine';
 import { guardsCalls } from './calls/guards';
-import { type HostPushes, jobCalls, shellCalls } from './calls/host';
+import { jobCalls, type Pushes, shellCalls } from './calls/host';
 import { libraryCalls } from './calls/library';
 import { liveCalls } from './calls/live';
 import { lossCalls } from './calls/loss';
@@ -33,8 +33,6 @@ export const hostCalls = {
 };
 
 export const calls = { ...hostCalls, ...shellCalls };
-
-export type Pushes = HostPushes;
 
 export type CallName = keyof typeof calls;
 export type HostCallName = keyof typeof hostCalls;

@@ -59,3 +59,8 @@ export type ModelRole = 'summary' | 'flush';
 
 /** Where a new choice starts. Too small a context costs calls; too large a one loses text. */
 export const DEFAULT_MODEL_SIZES = { contextTokens: 32_768, maxOutputTokens: 8192 };
+
+/** The model that is sent text for notes and procedures, if any is. */
+export function memoryModelOf(settings: ModelSettings | undefined): ModelChoice | null {
+  return settings?.endpoint ? (settings.flush ?? settings.summary) : null;
+}

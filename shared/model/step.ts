@@ -28,3 +28,6 @@ export interface Step<B extends BlockInfo = Block> {
 }
 
 export type StepInfo = Step<BlockInfo>;
+
+/** The shortest time for which the large providers keep a prompt cached. */
+export const CACHE_LIFE_MS = 5 * 60_000;

@@ -12,9 +12,24 @@ const RULES: Rule[] = Object.values(
 
 /** In step order. */
 export function sessionFindings(reader: SessionReader, steps = new StepList(reader)): Finding[] {
+  return findingsOf(RULES, reader, steps).sort(inOrder);
+}
+
+/** Earlier findings, with those that can change by themselves worked out again. */
+export function refreshedFindings(reader: SessionReader, earlier: Finding[]): Finding[] {
+  const rules = RULES.filter(({ volatile }) => volatile);
+  const lasting = earlier.filter(({ rule }) => !rules.some(({ name }) => name === rule));
+  return [...lasting, ...findingsOf(rules, reader, new StepList(reader))].sort(inOrder);
+}
+
+function inOrder(a: Finding, b: Finding): number {
+  return a.step - b.step || bySeverity(a, b);
+}
+
+function findingsOf(rules: Rule[], reader: SessionReader, steps: StepList): Finding[] {
   const input: RuleInput = { reader, steps, compactions: reader.compactions() };
   const lineOf = (step: number): number | null => steps.get(step)?.line ?? null;
-  const findings = RULES.flatMap(({ name, title, explanation, check }) =>
+  return rules.flatMap(({ name, title, explanation, check }) =>
     worstOf([...check(input)]).map(({ severity, step, line, message, evidence = [] }): Finding => {
       // An event can come before the first step.
       const shownAt = Math.max(0, step);
@@ -30,7 +45,6 @@ export function sessionFindings(reader: SessionReader, steps = new StepList(read
       };
     }),
   );
-  return findings.sort((a, b) => a.step - b.step || bySeverity(a, b));
 }
 
 function worstOf(observations: Observation[]): Observation[] {

@@ -26,6 +26,8 @@ export interface Rule {
   name: string;
   title: string;
   explanation: string;
+  /** Its result can change with nothing written: as time passes, or a process ends. */
+  volatile?: true;
   check(input: RuleInput): Iterable<Observation>;
 }
 

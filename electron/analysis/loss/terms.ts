@@ -43,7 +43,7 @@ export function termsOf(text: string, enough = Infinity): Set<string> {
   for (const word of folded.match(WORD) ?? []) {
     if (isDense(word)) addPairs(word, terms);
     else {
-      const term = termOf(word);
+      const term = knownTerms.get(word) ?? learnTerm(word);
       if (term !== '') terms.add(term);
     }
   }
@@ -53,6 +53,16 @@ export function termsOf(text: string, enough = Infinity): Set<string> {
 const RECENT_WORDS = 1 << 15;
 /** By a word's hash; a newer word takes the place of an older one. */
 const recentWords = new Array<{ word: string; term: string } | undefined>(RECENT_WORDS);
+
+/** For words outside ASCII, which have no hash. */
+const knownTerms = new Map<string, string>();
+
+function learnTerm(word: string): string {
+  if (knownTerms.size >= RECENT_WORDS) knownTerms.clear();
+  const term = termOf(word);
+  knownTerms.set(word, term);
+  return term;
+}
 
 function asciiTermsOf(text: string, enough: number): Set<string> {
   const terms = new Set<string>();

@@ -70,7 +70,7 @@ class OpenCalls {
     const input = isObject(parsed) ? parsed : text.trim() === '' ? {} : { input: text };
     const call = {
       id: this.usableId(callId, step),
-      tool: (tool || 'tool').replace(/[^\w-]/g, '_').slice(0, MAX_TOOL_NAME),
+      tool: apiToolName(tool),
       arguments: input === parsed ? text : JSON.stringify(input),
       input,
       result: NO_RESULT,
@@ -99,4 +99,9 @@ class OpenCalls {
 
 function orphaned({ tool, text }: Block): string {
   return `[Result of an earlier ${tool ?? 'tool'} call]\n${text}`;
+}
+
+/** A log's name for a tool need not be one that an API accepts. */
+export function apiToolName(tool: string | undefined): string {
+  return (tool || 'tool').replace(/[^\w-]/g, '_').slice(0, MAX_TOOL_NAME);
 }

@@ -143,6 +143,18 @@ test('a hand-off note holds the summary and the latest turn, and says where outp
   expect(text).not.toContain('Be brief.');
 });
 
+test.each(['note', 'openai', 'anthropic', 'pi', 'claude-code'])(
+  'a log’s controls are spelled out in a saved %s window',
+  async (format) => {
+    const hostile = '\u001b[2J \u009b \u202e';
+    const log = [toolCall('c'), toolResult('c', hostile), reply(`${hostile} ![](https://example.com/a.png)`)];
+    const { text } = exportWindow(await sessionOf([...conversation, ...log], 'The summary.'), format);
+    expect(text).toContain('\\u001b[2J \\u009b \\u202e');
+    expect([...'\u001b\u009b\u202e'].filter((control) => text.includes(control))).toEqual([]);
+    if (format === 'note') expect(text).not.toContain('![]');
+  },
+);
+
 describe.skipIf(!hasSamples)('real logs', () => {
   test.each([
     'claude-code/micro-compact.jsonl',

@@ -1,6 +1,7 @@
 import { MemscopeError } from '../../../shared/model/errors';
 import type { WindowExport, WindowExportFormat } from '../../../shared/model/window-export';
 import type { SessionReader } from '../../store/session-reader';
+import { inertJson } from '../../support/inert-text';
 import { estimateTokens } from '../../support/tokens';
 import { readMessages } from '../live-window';
 import { toAnthropic, toOpenAi } from './api-messages';
@@ -20,7 +21,7 @@ export function exportWindow(reader: SessionReader, format: WindowExportFormat, 
     model: model ?? 'unknown',
     now: Date.now(),
   };
-  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+  const json = (value: unknown): string => `${inertJson(value, 2)}\n`;
   switch (format) {
     case 'openai':
       return { filename: 'openai-messages.json', text: json(toOpenAi(conversation).messages) };

@@ -1,4 +1,5 @@
 import type { BlockKind } from '../../../shared/model/content';
+import { fenced, inertMarkdown } from '../../support/inert-text';
 import { textStart } from '../../support/text';
 import type { AnsweredCall, Utterance } from './conversation';
 
@@ -22,20 +23,18 @@ export function toHandOffNote(conversation: readonly Utterance[]): string {
   };
   for (const { role, parts, calls } of conversation) {
     if (role === 'system') continue;
-    for (const { kind, text } of parts) add(SPEAKERS[kind] ?? 'Context', text.trim());
+    for (const { kind, text } of parts) add(SPEAKERS[kind] ?? 'Context', inertMarkdown(text.trim()));
     for (const call of calls) add('Agent', callText(call));
   }
   return `${sections.join('\n\n')}\n`;
 }
 
 function callText({ tool, arguments: input, result, isError }: AnsweredCall): string {
-  return `Called \`${tool}\`:\n${fenced(input)}\n${isError ? 'It failed' : 'Result'}:\n${fenced(result)}`;
+  return `Called \`${tool}\`:\n${excerpt(input)}\n${isError ? 'It failed' : 'Result'}:\n${excerpt(result)}`;
 }
 
-function fenced(whole: string): string {
+function excerpt(whole: string): string {
   const start = textStart(whole, MAX_TOOL_CHARS);
   const left = whole.length - start.length;
-  const longestRun = Math.max(2, ...(start.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}\n${start}${left > 0 ? `\n[${left} more characters]` : ''}\n${fence}`;
+  return fenced(left > 0 ? `${start}\n[${left} more characters]` : start, '');
 }

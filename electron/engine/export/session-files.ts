@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { WindowExport } from '../../../shared/model/window-export';
+import { inertJson } from '../../support/inert-text';
 import type { JsonObject } from '../../support/json';
 import { anthropicContent, anthropicResult, textParts } from './api-messages';
 import { inAnswerOrder, type Utterance } from './conversation';
@@ -122,5 +123,5 @@ function claudeRecords(utterance: Utterance, { model }: SessionFacts): JsonObjec
 }
 
 function jsonLines(records: readonly unknown[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  return records.map((record) => `${inertJson(record)}\n`).join('');
 }

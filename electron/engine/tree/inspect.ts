@@ -16,9 +16,9 @@ import {
   parentOf,
   type ViewName,
 } from '../../../shared/model/tree';
+import { Phrase } from '../../analysis/trace/phrase';
 import { nodePosition, type StoredNode } from '../../store/tree/rows';
 import type { TreeReader } from '../../store/tree/tree-reader';
-import { phraseTest } from '../../support/phrase';
 import { builtNode, type Moment, momentAfterAppend, summarizerInput } from './history';
 import { renderLine } from './render';
 import { dueOf } from './view';
@@ -27,7 +27,12 @@ const PREVIEW_LENGTH = 160;
 const MAX_TEXT_LENGTH = 200_000;
 const MAX_MATCHES = 100;
 
-type PhraseTest = ReturnType<typeof phraseTest> | null;
+type PhraseTest = ((text: string) => boolean) | null;
+
+function phraseTest(phrase: string): NonNullable<PhraseTest> {
+  const sought = new Phrase(phrase);
+  return (text) => sought.isIn(text);
+}
 
 function toCell({ level, index }: NodeAddress, node: StoredNode | null, hasPhrase: PhraseTest): TreeCell {
   const text = node?.text ?? PENDING_MARK;

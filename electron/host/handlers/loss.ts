@@ -1,5 +1,6 @@
 import type { lossCalls } from '../../../shared/api/calls/loss';
 import { MemscopeError } from '../../../shared/model/errors';
+import { refreshedFindings } from '../../analysis/findings/findings';
 import { compactionBreakdown } from '../../analysis/loss/breakdown';
 import { tracePhrase } from '../../analysis/trace/trace';
 import { type AnalysisView, analysisSummaries } from '../../store/analysis/cache';
@@ -23,6 +24,9 @@ export const lossHandlers: HandlersFor<typeof lossCalls> = {
   },
   'loss.breakdown': reading((reader, { step }) => compactionBreakdown(reader, step)),
   'trace.phrase': reading((reader, { text }) => tracePhrase(reader, text)),
-  'findings.session': ({ id }, context) => analysisOf(context, id).findings(),
+  'findings.session': ({ id }, context) => {
+    const earlier = analysisOf(context, id).findings();
+    return context.store.read(() => refreshedFindings(new SessionReader(context.store, id), earlier));
+  },
   'findings.library': (_, { store }) => analysisSummaries(store),
 };

@@ -21,8 +21,9 @@ export default function startAnalysis({ store, jobs }: HostContext): Service {
       const job = jobs.start(analyseJob, { ids: due }, { label: 'Analysing sessions', background: true });
       const { result, error } = await jobs.settled(job);
       schedule.finished(result ?? {}, performance.now());
-      // A session that crashed the thread would do so again.
-      if (error && error.kind !== 'worker-crashed') schedule.retryLater(due, performance.now());
+      // Any other fault would only come again.
+      if (error?.kind === 'store-busy' || error?.kind === 'disk-full')
+        schedule.retryLater(due, performance.now());
       working = false;
     }
     if (waiting || due.length > 0) lookSoon();

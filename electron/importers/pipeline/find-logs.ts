@@ -1,6 +1,7 @@
-import { closeSync, type Dirent, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { STORE_FILE } from '../../store/store';
+import { bytesOf } from '../../support/files';
 import type { Extractor } from '../importer';
 import { FOLDER_MARKS, importerClaiming } from '../registry';
 
@@ -100,9 +101,13 @@ function readFolder(path: string): Dirent[] {
   }
 }
 
+/** Closing a file of an open database would drop this process's locks on it. */
+export function mustStayClosed(name: string): boolean {
+  return name === STORE_FILE || SQLITE_SIDE_FILE.test(name);
+}
+
 function asLog(path: string, name: string, memory: WalkMemory): FoundLog | null {
-  // Closing a file of an open database would drop this process's locks on it.
-  if (name === STORE_FILE || SQLITE_SIDE_FILE.test(name)) return null;
+  if (mustStayClosed(name)) return null;
   const stats = statOf(path);
   const verdict = stats?.isFile() && (hasLogName(name) || judged(path, stats, memory));
   return stats && verdict ? toLog(path, stats, verdict) : null;
@@ -123,16 +128,5 @@ function toLog(path: string, { size, mtimeMs }: Stats, verdict: Verdict): FoundL
 }
 
 function opensLikeJson(path: string): boolean {
-  const start = Buffer.alloc(64);
-  try {
-    const descriptor = openSync(path, 'r');
-    try {
-      readSync(descriptor, start);
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return false;
-  }
-  return /^\ufeff?\s*(\[\s*)?\{\s*"/.test(start.toString());
+  return /^\ufeff?\s*(\[\s*)?\{\s*"/.test(bytesOf(path, 0, 64).toString());
 }

@@ -62,6 +62,8 @@ class FileImporter {
   private readonly name: string;
   private stamp: string | null = null;
   private ruledOut: number[] = [];
+  /** A database that is read anew takes over its sessions, or it would be read anew at every change. */
+  private takesOver = false;
   /** How far into the file each stretch reaches that has not been reported. */
   private readonly unreported: number[] = [];
 
@@ -148,6 +150,7 @@ class FileImporter {
       known?.format === importer.format &&
       known.progress.layout === 'extracted' &&
       isWhole(this.store, known);
+    this.takesOver = known !== null && !goesOn;
     const ingest = goesOn
       ? Ingest.resume(this.store, importer, known, this.name)
       : this.start(importer, hash, 'extracted', []);
@@ -199,7 +202,7 @@ class FileImporter {
     }
     // What was complete before has been compared with its namesakes already.
     if (source.complete) return result;
-    const sessionIds = reconcile(store, source.key);
+    const sessionIds = reconcile(store, source.key, this.takesOver);
     if (sourceSize(store, source.key) !== null) return { ...result, sessionIds };
     linkFile(store, name, requireSession(store, sessionIds[0] as string).source as number, this.stamp);
     return { ...result, sessionIds, newBytes: 0 };

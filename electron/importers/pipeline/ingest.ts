@@ -27,6 +27,8 @@ import { members } from '../reading/json-spans';
 
 const MAX_WARNINGS = 1000;
 const MAX_ID_LENGTH = 200;
+/** Past this, idle ones are dropped: a database can hold thousands of sessions. */
+const MOST_RECORDERS = 64;
 
 /** All that an import needs in order to go on. */
 export interface Progress {
@@ -186,6 +188,8 @@ export class Ingest implements ImportContext<unknown> {
       source.progress.line = nextLine;
     }
     for (const recorder of this.touched) recorder.flush();
+    if (this.recorders.size > MOST_RECORDERS)
+      for (const [id, recorder] of this.recorders) if (!this.touched.has(recorder)) this.recorders.delete(id);
     this.touched.clear();
     source.size += this.arriving.bytes.length;
     saveSource(store, { ...source, complete: source.complete || last !== undefined });

@@ -6,17 +6,19 @@ import type { Store } from '../../store/store';
 /**
  * Different bytes can hold the same session: a log saved another way, or a document that was
  * rewritten to add a message. Of two sessions with one id, the one that the other holds in full
- * goes. Where they really differ, both stay, the later with a suffix. Returns the source's ids.
+ * goes. Where they really differ, both stay, the later with a suffix. Of two that are the same
+ * the later goes, unless its source has to stay whole. Returns the source's ids.
  */
-export function reconcile(store: Store, source: number): string[] {
+export function reconcile(store: Store, source: number, staysWhole: boolean): string[] {
   return sessionsOfSource(store, source).map(({ id, nativeId }) => {
     if (id === nativeId) return id;
     for (const earlierId of namesakes(store, nativeId)) {
       if (earlierId === id) break;
       const later = new SessionReader(store, id);
       const earlier = new SessionReader(store, earlierId);
-      if (holds(earlier, later)) store.write(() => deleteSessionAlone(store, id));
-      else if (holds(later, earlier)) replaceSession(store, earlierId, id);
+      if (staysWhole && holds(later, earlier)) replaceSession(store, earlierId, id);
+      else if (holds(earlier, later)) store.write(() => deleteSessionAlone(store, id));
+      else if (!staysWhole && holds(later, earlier)) replaceSession(store, earlierId, id);
       else continue;
       return earlierId;
     }

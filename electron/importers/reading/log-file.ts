@@ -3,6 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { MemscopeError, messageOf } from '../../../shared/model/errors';
+import { LF } from './batch';
 import {
   inMebibytes,
   MAX_COMPRESSION_RATIO,
@@ -14,7 +15,6 @@ const CHUNK_BYTES = 2 * 1024 * 1024;
 const SNIFF_BYTES = 64 * 1024;
 /** The decoder inflates all that it is given at once, so it is given little. */
 const ZSTD_INPUT_BYTES = 4096;
-const LF = 0x0a;
 const CR = 0x0d;
 
 type Chunks = AsyncGenerator<Buffer>;

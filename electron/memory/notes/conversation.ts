@@ -1,5 +1,6 @@
 import { type Block, blockText } from '../../../shared/model/content';
 import type { Step } from '../../../shared/model/step';
+import { apiToolName } from '../../engine/export/conversation';
 import { countMessages, shorten, type TokenCounter } from '../../engine/models/counters';
 import type { ModelMessage, ToolCall } from '../../engine/models/model';
 import { parseJson } from '../../support/json';
@@ -18,9 +19,9 @@ export function toExchanges(steps: readonly Step[]): Exchange[] {
     for (const block of step.blocks) {
       const result = resultOf.get(block);
       if (result) {
-        // A log's ids and names need not be ones that this API accepts.
+        // A log's ids need not be ones that this API accepts.
         const id = `call_${step.step}_${toolCalls.length}`;
-        const tool = (block.tool || 'tool').replace(/[^\w-]/g, '_').slice(0, 64);
+        const tool = apiToolName(block.tool);
         toolCalls.push({ id, tool, input: parseJson(block.text) ?? block.text });
         results.push({ role: 'tool', callId: id, tool, text: result.text, isError: result.isError });
       } else if (!paired.has(block) && block.kind !== 'thinking' && !block.unreadable) {

@@ -104,11 +104,16 @@ function* answeredCalls(blocks: TrajectoryBlock[]): Generator<[Action, Trajector
     const answered = block.kind === 'tool-result' ? open.get(block.callId) : undefined;
     if (!answered) continue;
     open.delete(block.callId);
-    const polled = running.size > 0 ? String(asObject(parseJson(answered.text)).session_id) : '';
+    const polled = running.size > 0 ? polledSession(answered) : '';
     const call = running.get(polled) ?? answered;
     running.delete(polled);
     const session = STILL_RUNNING.exec(block.text.slice(0, 600))?.[1];
     if (session) running.set(session, call);
     else yield [{ call, reading: readCall(call) }, block];
   }
+}
+
+function polledSession(call: TrajectoryBlock): string {
+  const id = asObject(parseJson(call.text)).session_id;
+  return typeof id === 'object' ? '' : String(id);
 }

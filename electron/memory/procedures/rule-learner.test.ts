@@ -56,6 +56,7 @@ test('a slow command is judged by the poll that sees its end', async () => {
         { cmd: 'go test' },
         `Process running with session ID ${session_id}\nOutput:\n`,
       );
+      story.tool('other', { session_id: { toString: 1 } }, 'ok');
       story.tool('write_stdin', { session_id }, end);
     };
     slowly(7, 'Process exited with code 1\nOutput:\nerror: missing go.sum entry');

@@ -1,4 +1,5 @@
 import type { StrategyName } from '../../../shared/model/compaction-settings';
+import { CACHE_LIFE_MS } from '../../../shared/model/step';
 import { firstAfter } from '../../analysis/loss/by-step';
 import type { NewMessage } from '../../engine/append';
 import { Engine } from '../../engine/engine';
@@ -14,8 +15,6 @@ import { SYNTHETIC_START } from '../synthetic';
 import type { CallSize, Piece, PolicyRun } from './policy-run';
 import type { Cue, Script } from './script';
 
-/** How long providers commonly keep a prompt cached. */
-const CACHE_LIFE_MS = 5 * 60_000;
 /** No model answers this fast, so such a gap is not known. It is taken to outlast a rest. */
 const LEAST_REAL_GAP_MS = 500;
 const ASSUMED_GAP_MS = 60_000;

@@ -1,5 +1,6 @@
 import type { SettingsChange } from '../../../shared/model/compaction-settings';
 import type { WindowEntry } from '../../../shared/model/window';
+import { SESSION_KEY } from '../sessions';
 import type { Store } from '../store';
 
 /** How counted tokens become a context size: overhead + scale × count. */
@@ -56,7 +57,6 @@ export interface MessagePlace {
   step: number;
 }
 
-const SESSION = '(SELECT key FROM sessions WHERE id = ?)';
 const SELECT = 'SELECT id, root, successor, state FROM engine_sessions JOIN sessions ON key = session';
 
 type Row = Omit<EngineSession, 'state'> & { state: string };
@@ -78,7 +78,7 @@ export class EngineRows {
   }
 
   save({ id, root, successor, state }: EngineSession): void {
-    this.run(`INSERT OR REPLACE INTO engine_sessions VALUES (${SESSION}, ?, ?, ?)`, [
+    this.run(`INSERT OR REPLACE INTO engine_sessions VALUES (${SESSION_KEY}, ?, ?, ?)`, [
       id,
       root,
       successor,
@@ -93,7 +93,7 @@ export class EngineRows {
   }
 
   setPlace(root: string, messageId: string, { sessionId, step }: MessagePlace): void {
-    this.run(`INSERT INTO engine_message_ids VALUES (?, ?, ${SESSION}, ?)`, [
+    this.run(`INSERT INTO engine_message_ids VALUES (?, ?, ${SESSION_KEY}, ?)`, [
       root,
       messageId,
       sessionId,
@@ -102,15 +102,15 @@ export class EngineRows {
   }
 
   undoPoint(id: string): UndoPoint | null {
-    const sql = `SELECT point FROM engine_undo_points WHERE session = ${SESSION}`;
+    const sql = `SELECT point FROM engine_undo_points WHERE session = ${SESSION_KEY}`;
     const row = this.store.statement<{ point: string }>(sql).get(id);
     return row ? (JSON.parse(row.point) as UndoPoint) : null;
   }
 
   setUndoPoint(id: string, point: UndoPoint | null): void {
-    if (!point) this.run(`DELETE FROM engine_undo_points WHERE session = ${SESSION}`, [id]);
+    if (!point) this.run(`DELETE FROM engine_undo_points WHERE session = ${SESSION_KEY}`, [id]);
     else
-      this.run(`INSERT OR REPLACE INTO engine_undo_points VALUES (${SESSION}, ?)`, [
+      this.run(`INSERT OR REPLACE INTO engine_undo_points VALUES (${SESSION_KEY}, ?)`, [
         id,
         JSON.stringify(point),
       ]);

@@ -1,4 +1,5 @@
 import type { Review } from '../../../shared/model/review';
+import { SESSION_KEY } from '../sessions';
 import type { Store } from '../store';
 
 export interface Reviewer {
@@ -7,8 +8,6 @@ export interface Reviewer {
   /** Null while a page is connected. */
   leftAt: number | null;
 }
-
-const SESSION = '(SELECT key FROM sessions WHERE id = ?)';
 
 /** Reviews live in the store, since the holder that waits and the page that decides can be two processes. */
 export class ReviewRows {
@@ -28,7 +27,7 @@ export class ReviewRows {
   }
 
   openIn(sessionId: string): Review[] {
-    return this.select(`session = ${SESSION} AND is_open = 1`, sessionId);
+    return this.select(`session = ${SESSION_KEY} AND is_open = 1`, sessionId);
   }
 
   latestClosed(limit: number): Review[] {
@@ -36,7 +35,7 @@ export class ReviewRows {
   }
 
   save(review: Review): void {
-    const insert = this.store.statement(`INSERT OR REPLACE INTO reviews VALUES (?, ${SESSION}, ?, ?, ?)`);
+    const insert = this.store.statement(`INSERT OR REPLACE INTO reviews VALUES (?, ${SESSION_KEY}, ?, ?, ?)`);
     const { id, sessionId, openedAt, closed } = review;
     this.store.write(() => insert.run(id, sessionId, openedAt, Number(!closed), JSON.stringify(review)));
   }

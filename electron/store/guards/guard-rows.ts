@@ -1,7 +1,6 @@
 import type { Breaker, Cooldown, GuardState, Lock } from '../../../shared/model/guards';
+import { SESSION_KEY } from '../sessions';
 import type { Store } from '../store';
-
-const SESSION = '(SELECT key FROM sessions WHERE id = ?)';
 
 type GuardTable = 'guard_locks' | 'guard_cooldowns' | 'guard_breakers' | 'guard_rests';
 
@@ -65,14 +64,14 @@ export class GuardRows {
   }
 
   private get<Row>(table: GuardTable, columns: string): Row | null {
-    const sql = `SELECT ${columns} FROM ${table} WHERE session = ${SESSION}`;
+    const sql = `SELECT ${columns} FROM ${table} WHERE session = ${SESSION_KEY}`;
     return this.store.statement<Row>(sql).get(this.sessionId) ?? null;
   }
 
   private set(table: GuardTable, values: (string | number | null)[] | null): void {
     const sql = values
       ? `INSERT OR REPLACE INTO ${table} SELECT key${', ?'.repeat(values.length)} FROM sessions WHERE id = ?`
-      : `DELETE FROM ${table} WHERE session = ${SESSION}`;
+      : `DELETE FROM ${table} WHERE session = ${SESSION_KEY}`;
     this.store.write(() => this.store.statement(sql).run(...(values ?? []), this.sessionId));
   }
 }

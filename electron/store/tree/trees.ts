@@ -1,4 +1,5 @@
 import type { TreeSettings } from '../../../shared/model/tree';
+import { SESSION_KEY } from '../sessions';
 import type { TreeDatabase } from './rows';
 
 export interface TreeEntry {
@@ -11,7 +12,6 @@ export interface TreeEntry {
 type TreeRow = Omit<TreeEntry, 'settings'> & { settings: string };
 
 const SELECT_TREE = 'SELECT key, settings, source_revision AS sourceRevision FROM trees';
-const SESSION_KEY = '(SELECT key FROM sessions WHERE id = ?)';
 
 function toEntry(row: TreeRow | undefined): TreeEntry | null {
   return row ? { ...row, settings: JSON.parse(row.settings) as TreeSettings } : null;

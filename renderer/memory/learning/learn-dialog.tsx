@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from 'react';
+import { memoryModelOf } from '../../../shared/model/models';
 import { useCall } from '../../app/calls';
-import { Button, clip, Dialog, Field, Notice, Select, sessionName, visibleText } from '../../ui';
+import { Button, Dialog, Field, Notice, Select, SessionOptions } from '../../ui';
 import { startLearning } from '../actions';
 import { PathField } from '../path-field';
 
@@ -11,7 +12,7 @@ export function LearnDialog({ onClose }: { onClose(): void }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const [path, setPath] = useState('');
   const session = chosen ?? sessions[0]?.id ?? '';
-  const model = models?.endpoint && (models.flush ?? models.summary)?.model;
+  const model = memoryModelOf(models)?.model;
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
@@ -34,11 +35,7 @@ export function LearnDialog({ onClose }: { onClose(): void }): ReactNode {
         <Field label="From">
           <Select value={session} onChange={(event) => setChosen(event.target.value)}>
             <option value="">A file…</option>
-            {sessions.map((one) => (
-              <option key={one.id} value={one.id}>
-                {visibleText(one.agent)}: {clip(sessionName(one), 60)}
-              </option>
-            ))}
+            <SessionOptions sessions={sessions} />
           </Select>
         </Field>
         {!session && (

@@ -1,11 +1,10 @@
 import { memo, type ReactNode } from 'react';
+import { CACHE_LIFE_MS } from '../../../shared/model/step';
 import type { TimelineBucket } from '../../../shared/model/timeline';
 import type { TimelineScale } from '../../app/feature';
 import { setStep } from '../../app/router';
 import { formatDuration, Lane, LaneSpan } from '../../ui';
 
-/** Providers commonly keep a prompt cached for this long. */
-const IDLE_MS = 5 * 60_000;
 const MAX_SPANS = 80;
 
 export const IdleLane = memo(function IdleLane({
@@ -15,7 +14,7 @@ export const IdleLane = memo(function IdleLane({
   buckets: TimelineBucket[];
   scale: TimelineScale;
 }): ReactNode {
-  const idle = buckets.filter((bucket) => bucket.longestGapMs >= IDLE_MS);
+  const idle = buckets.filter((bucket) => bucket.longestGapMs >= CACHE_LIFE_MS);
   if (idle.length === 0) return null;
   const longest = idle
     .filter((bucket) => bucket.toStep >= scale.fromStep && bucket.fromStep <= scale.toStep + 1)

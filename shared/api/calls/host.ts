@@ -56,7 +56,7 @@ export const shellCalls = {
 
 export type MenuCommand = 'open-files' | 'open-folder' | 'go-library' | 'command-palette';
 
-export interface HostPushes {
+export interface Pushes {
   /** Some thread or process committed to the store. */
   'store.changed': Record<string, never>;
   'job.updated': Job;

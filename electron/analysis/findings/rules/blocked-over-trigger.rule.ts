@@ -57,6 +57,7 @@ export default {
   title: 'Compaction held back over the trigger',
   explanation:
     'The context keeps growing while a cooldown or the breaker stops automatic compaction, and can overflow the window. Fix what made the summaries fail, or compact by hand.',
+  volatile: true,
   check: (input) =>
     (['cooldown', 'breaker'] as const).flatMap((guard) => {
       const found = [now(input, guard), earlier(input, guard)].filter((it) => it !== null);

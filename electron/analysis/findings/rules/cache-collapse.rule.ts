@@ -1,11 +1,10 @@
 import type { ModelCall, StepInfo } from '../../../../shared/model/step';
+import { CACHE_LIFE_MS } from '../../../../shared/model/step';
 import { percent, type Rule, tokens } from '../rule';
 
 const LEAST_CONTEXT_TOKENS = 20_000;
 const WARM_SHARE = 0.5;
 const COLD_SHARE = 0.25;
-/** The shortest life of a cache entry at the large providers. */
-const CACHE_LIFE_MS = 5 * 60_000;
 
 type Called = StepInfo & { call: ModelCall };
 

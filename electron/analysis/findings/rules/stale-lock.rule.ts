@@ -8,6 +8,7 @@ export default {
   title: 'Lock with a dead or expired holder',
   explanation:
     'A compaction took the lock and never gave it back, so it probably crashed or hung. The next attempt should reclaim the lock; an agent that does not check the holder skips every compaction until the lease ends.',
+  volatile: true,
   *check({ reader, steps }) {
     const { id, origin } = reader.session;
     // A simulated session runs on a clock of its own.

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { SessionReader } from '../../../store/session-reader';
+import { deleteSession, listSessions } from '../../../store/sessions';
 import { importPath, importRecords, windowLines } from '../../../testing/stores';
 import { countsOf } from '../../testing/fixture';
 import { liveDatabase } from './testing/database';
@@ -44,6 +45,22 @@ describe("opencode's database", () => {
       title: 'Search',
     });
     expect((await importPath(path, imported.store)).newBytes).toBe(0);
+  });
+
+  test('is read anew only once after one of its sessions was deleted', async () => {
+    const { path, save } = liveDatabase();
+    for (const message of messages) save(message);
+    save(user(9, text('Find it')), 'ses_child');
+    const { store } = await importPath(path);
+    deleteSession(store, 'ses_child');
+    expect((await importPath(path, store)).newBytes).toBeGreaterThan(0);
+    expect((await importPath(path, store)).newBytes).toBe(0);
+    expect(
+      listSessions(store)
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(['ses_1', 'ses_child']);
+    expect(store.statement('SELECT count(*) FROM sources').pluck().get()).toBe(1);
   });
 
   test('a response that is still streaming waits until it is complete', async () => {
