@@ -9,10 +9,10 @@ import { longChat, RULE } from '../host/testing/long-chat';
 import { createSandbox } from '../host/testing/sandbox';
 import { Store } from '../store/store';
 
-function setUp(chat: unknown[] = longChat()) {
+function setUp(chat: unknown[] = longChat(), name = 'chat.json') {
   const sandbox = createSandbox();
   onTestFinished(() => sandbox.remove());
-  const log = sandbox.write('chat.json', JSON.stringify(chat));
+  const log = sandbox.write(name, JSON.stringify(chat));
   const compact = (...args: string[]) =>
     new Promise<{ code: unknown; stderr: string; json: any }>((resolve) => {
       const argv = [builtFile('memscope.js'), 'compact', log, '--json', ...args];
@@ -76,9 +76,8 @@ test.each([
 });
 
 test('a log that has the usual name is not replaced when --out names its folder', async () => {
-  const { sandbox, read } = setUp();
-  const log = sandbox.write('openai-messages.json', JSON.stringify(longChat()));
-  const { code, stderr } = await memscope(sandbox, 'compact', log, '--budget', '4000', '--out', '.');
+  const { compact, read } = setUp(longChat(), 'openai-messages.json');
+  const { code, stderr } = await compact('--budget', '4000', '--out', '.');
   expect([code, stderr]).toEqual([2, expect.stringContaining('the log itself')]);
   expect(read('openai-messages.json')).toEqual(longChat());
 });

@@ -104,7 +104,9 @@ describe('a long import', () => {
     const tables = ['blobs', 'source_parts', 'steps', 'epochs', 'compactions', 'timeline_pages', 'id_pages'];
     const hashOf = (table: string) => {
       const hash = createHash('sha256');
-      for (const row of store.db.prepare(`SELECT * FROM ${table}`).raw().iterate() as Iterable<unknown[]>)
+      // How the rows of two sessions interleave depends on where the commits fall.
+      const rows = store.db.prepare(`SELECT * FROM ${table} ORDER BY 1, 2`).raw();
+      for (const row of rows.iterate() as Iterable<unknown[]>)
         for (const value of row) hash.update(Buffer.isBuffer(value) ? value : `${value},`);
       return hash.digest('hex');
     };
