@@ -1,3 +1,5 @@
+import { withThousands } from '../../shared/model/thousands';
+
 export function formatTokens(tokens: number): string {
-  return Math.round(tokens).toLocaleString('en-US');
+  return withThousands(Math.round(tokens));
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { MemscopeError, messageOf } from '../../shared/model/errors';
+import { withThousands } from '../../shared/model/thousands';
 
 const MIB = 1024 * 1024;
 
@@ -11,7 +12,7 @@ export function readTextFile(path: string, maxBytes: number): string {
     const stats = statSync(path);
     if (!stats.isFile()) throw refuse('not a file.');
     if (stats.size > maxBytes) {
-      throw refuse(`${stats.size.toLocaleString('en')} bytes is over the limit of ${maxBytes / MIB} MiB.`);
+      throw refuse(`${withThousands(stats.size)} bytes is over the limit of ${maxBytes / MIB} MiB.`);
     }
     bytes = readFileSync(path);
   } catch (error) {

@@ -71,9 +71,16 @@ function storeBlock(draft: BlockDraft, step: StoredStep, record: SourceRecord | 
 function pathTo(target: TextPiece, value: unknown, depth: number): Path | null {
   if (value === target) return [];
   if (typeof value !== 'object' || value === null || depth === MAX_POINTER_DEPTH) return null;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const path = pathTo(target, value[index], depth + 1);
+      if (path) return [index, ...path];
+    }
+    return null;
+  }
   for (const key in value) {
     const path = pathTo(target, (value as Record<string, unknown>)[key], depth + 1);
-    if (path) return [Array.isArray(value) ? Number(key) : key, ...path];
+    if (path) return [key, ...path];
   }
   return null;
 }

@@ -3,6 +3,7 @@ import { STRATEGY_NAMES, type StrategyName } from './compaction-settings';
 import type { Provenance } from './content';
 import type { FactKind } from './loss';
 import { oneOf, wholeNumber } from './option-schemas';
+import { withThousands } from './thousands';
 
 const MAX_BUDGETS = 4;
 
@@ -75,16 +76,15 @@ export const COMPARE_CAVEAT =
 /** What a reader has to know before trusting the figures. */
 export function compareNotes({ policies, overheadTokens, unloggedHistoryTokens }: Comparison): string[] {
   const simulated = policies.filter(({ name }) => name !== 'recorded');
-  const count = (tokens: number): string => tokens.toLocaleString('en-US');
   return [
     simulated.every(
       ({ compactions, peakTokens, triggerTokens }) =>
         compactions === 0 && (peakTokens ?? 0) < (triggerTokens ?? 0),
     ) && 'The session never reaches the trigger, so no policy compacted. Try a smaller budget.',
     simulated.some(({ triggerTokens }) => overheadTokens >= (triggerTokens ?? Infinity)) &&
-      `Unlogged overhead (${count(overheadTokens)} tokens) alone reaches a trigger, so no policy can get under it.`,
+      `Unlogged overhead (${withThousands(overheadTokens)} tokens) alone reaches a trigger, so no policy can get under it.`,
     unloggedHistoryTokens > 0 &&
-      `About ${count(unloggedHistoryTokens)} tokens of the first call are not in the log. They count as earlier conversation, which a policy can drop but not read or mask.`,
+      `About ${withThousands(unloggedHistoryTokens)} tokens of the first call are not in the log. They count as earlier conversation, which a policy can drop but not read or mask.`,
     policies.some(({ facts }) => facts.unknown > 0) &&
       'A recorded summary is encrypted or missing, so only a lower bound is known for the facts that it kept.',
   ].filter((note) => note !== false);

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { withThousands } from './thousands';
 
 // Schemas for options that a person types. Each fault is one sentence that begins with `what`.
 
 export function wholeNumber(what: string, min: number, max: number): z.ZodNumber {
-  const error = `${what} must be a whole number from ${min.toLocaleString('en-US')} to ${max.toLocaleString('en-US')}.`;
+  const error = `${what} must be a whole number from ${withThousands(min)} to ${withThousands(max)}.`;
   return z.number({ error }).int({ error }).min(min, { error }).max(max, { error });
 }
 

@@ -130,6 +130,7 @@ class FileImporter {
 
   private async readLines(ingest: Ingest, log: LogFile): Promise<FileImport> {
     const { size: from, progress } = ingest.source;
+    this.appender.expect(log.fileBytes - from);
     for await (const stretch of lineStretches(log, from, progress.line)) {
       if (stretch.last) return this.finish(ingest, stretch, from);
       await this.commit(ingest, stretch, log.position);

@@ -34,8 +34,7 @@ export async function* lineStretches(
         );
       }
       if (end > 0) {
-        unread.append(chunk.subarray(0, end));
-        const bytes = unread.take();
+        const bytes = unread.takeWith(chunk.subarray(0, end));
         yield { start: next.start, bytes, batches: batchesOf(bytes, next) };
       }
       unread.append(chunk.subarray(end));
@@ -78,6 +77,13 @@ class GrowingBuffer {
     const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
     return taken;
+  }
+
+  /** As `append` and `take`, with no copy where there is nothing to join. */
+  takeWith(last: Buffer): Buffer {
+    if (this.length === 0) return last;
+    this.append(last);
+    return this.take();
   }
 }
 

@@ -1,3 +1,5 @@
+import { withThousands } from '../../../shared/model/thousands';
+
 const MIB = 1024 * 1024;
 
 /** Far above what real logs hold, and below what one JavaScript string can. */
@@ -9,5 +11,5 @@ export const MAX_COMPRESSION_RATIO = 5000;
 export const RATIO_APPLIES_FROM_BYTES = 64 * MIB;
 
 export function inMebibytes(bytes: number): string {
-  return `${Math.round(bytes / MIB).toLocaleString('en')} MiB`;
+  return `${withThousands(Math.round(bytes / MIB))} MiB`;
 }

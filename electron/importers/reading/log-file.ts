@@ -92,16 +92,20 @@ export class LogFile {
     return buffer.subarray(0, bytesRead);
   }
 
-  /** The next chunk is read while the caller works on this one. New buffers would cost full collections. */
-  private async *raw(from: number, reusesBuffers = false): Chunks {
+  /**
+   * The next chunk is read while the caller works on this one. Those of a plain log end with a line
+   * where they can, which saves joining them, and share two buffers: new ones cost full collections.
+   */
+  private async *raw(from: number, isPlain = false): Chunks {
     let position = from;
     let spare: Buffer | undefined;
     let next = this.readAt(position, CHUNK_BYTES);
-    for (let chunk = await next; chunk.length > 0; chunk = await next) {
+    for (let read = await next; read.length > 0; read = await next) {
+      const chunk = isPlain ? read.subarray(0, read.lastIndexOf(LF) + 1 || read.length) : read;
       position += chunk.length;
       this.position = position;
       next = this.readAt(position, CHUNK_BYTES, spare);
-      if (reusesBuffers) spare = chunk;
+      if (isPlain) spare = read;
       // A caller that stops early never awaits it.
       next.catch(() => undefined);
       yield chunk;

@@ -4,7 +4,7 @@ import { AppendThread } from './append-thread';
 import { commitAppend, type SourceAppend, type SourceEnd, writeAtEnd } from './source-append';
 
 /** A shorter import is over before a thread has started. */
-const THREAD_AFTER_BYTES = 4 * 1024 * 1024;
+const THREAD_FROM_BYTES = 8 * 1024 * 1024;
 /** Enough to go on parsing while the thread waits for the disk. */
 const MOST_PENDING_BYTES = 16 * 1024 * 1024;
 
@@ -41,7 +41,12 @@ export class SourceAppender {
       commitAppend(this.store, append);
     }
     this.appendedBytes += work.bytes.length;
-    if (!isLast && this.appendedBytes >= THREAD_AFTER_BYTES) this.thread ??= new AppendThread(this.store);
+    if (!isLast) this.expect(this.appendedBytes);
+  }
+
+  /** Starts the thread, if so many bytes are worth it. */
+  expect(bytes: number): void {
+    if (bytes >= THREAD_FROM_BYTES) this.thread ??= new AppendThread(this.store);
   }
 
   async keepPace(): Promise<void> {
