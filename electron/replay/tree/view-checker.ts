@@ -29,6 +29,12 @@ const label = ({ level, index }: Line): string => `${index << level}+${1 << leve
 const row = (line: Line, text: string): string =>
   `${label(line)}|${text.includes('\n') || text.includes('\r') ? text.replace(/\r\n?|\n/g, ' ') : text}`;
 
+/** One comparison of the whole spares splitting a render that is right, and flattening each row. */
+function rowsOf(render: string, expected: string[]): string[] {
+  const rows = ['<chat>', ...expected, '</chat>'];
+  return render === rows.join('\n') ? rows : render.replaceAll('\r', '\n').split('\n');
+}
+
 /** Judges one view, from its own record of what the view held at the last check. */
 export class ViewChecker {
   private readonly name: ViewName;
@@ -41,6 +47,8 @@ export class ViewChecker {
   private pendingPlaces: number[] = [];
   private size: number;
   private batchIsOpen = false;
+  private measured = '';
+  private measuredBytes = 0;
 
   constructor(name: ViewName, settings: TreeSettings, board: TreeBoard) {
     this.name = name;
@@ -82,16 +90,17 @@ export class ViewChecker {
 
   /** Compares a full render with the stored tree, and starts its record of the view afresh. */
   checkWhole(view: ObservedView, store: Evidence, count: number): void {
-    const rows = view.render().replaceAll('\r', '\n').split('\n');
+    const storedTexts = store.nodeTexts(view.lines);
+    const expectedRows = view.lines.map((line, place) => row(line, storedTexts[place] ?? MARK));
+    const rows = rowsOf(view.render(), expectedRows);
     this.board.check('tiling', this.tilingFault(view, rows, count));
     [this.lines, this.texts, this.pendingPlaces] = [[], [], []];
     this.size = this.settings.measure === 'rendered' ? FRAME_BYTES : 0;
-    const storedTexts = store.nodeTexts(view.lines);
     for (const [place, line] of view.lines.entries()) {
       const stored = storedTexts[place] ?? undefined;
       const expected = stored ?? MARK;
       const rendered = rows[place + 1] ?? '';
-      this.checkLine(line, rendered === row(line, expected) ? expected : rendered, stored, store);
+      this.checkLine(line, rendered === expectedRows[place] ? expected : rendered, stored, store);
       this.remember(line, stored !== undefined);
       this.size += this.sizeOf(line, expected);
     }
@@ -141,7 +150,7 @@ export class ViewChecker {
     }
     if (shown !== stored) return `is not its node's text, but ${JSON.stringify(shown.slice(0, 60))}`;
     const { nodeBytes } = this.settings;
-    if (line.level > 0 || Buffer.byteLength(shown) <= nodeBytes - KIND_BYTES) return null;
+    if (line.level > 0 || this.bytesOf(shown) <= nodeBytes - KIND_BYTES) return null;
     const { kind = '', text = '' } = store.message(line.index) ?? {};
     const bytes = Buffer.byteLength(`${kind}: ${text}`);
     const isItself = shown === text || shown === `${kind}: ${text}`;
@@ -178,6 +187,16 @@ export class ViewChecker {
   private sizeOf(line: Line, text: string): number {
     const { measure } = this.settings;
     if (measure === 'lines') return 1;
-    return Buffer.byteLength(measure === 'text' ? text : `${row(line, text)}\n`);
+    return this.bytesOf(measure === 'text' ? text : `${row(line, text)}\n`);
+  }
+
+  /** Each text is judged and then sized, and measuring it is much of either. */
+  private bytesOf(text: string): number {
+    if (text === MARK) return MARK.length;
+    if (text !== this.measured) {
+      this.measured = text;
+      this.measuredBytes = Buffer.byteLength(text);
+    }
+    return this.measuredBytes;
   }
 }

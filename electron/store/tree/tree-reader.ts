@@ -132,10 +132,10 @@ export class TreeReader {
   nodeTexts(addresses: readonly NodeAddress[]): (string | null)[] {
     return this.db
       .statement<string | null>(
-        'SELECT (SELECT text FROM tree_nodes WHERE tree_nodes.id = ? + value) FROM json_each(?)',
+        'SELECT text FROM json_each(?) LEFT JOIN tree_nodes ON tree_nodes.id = ? + value',
       )
       .pluck()
-      .all(BigInt(this.base), JSON.stringify(addresses.map(nodePosition)));
+      .all(JSON.stringify(addresses.map(nodePosition)), BigInt(this.base));
   }
 
   /** Null for a node that no summarizer of ours wrote. */
