@@ -2,12 +2,15 @@ import type { Query } from '@tanstack/react-query';
 import { connection } from '../bridge';
 import { toastError } from '../ui/toast';
 import { call, invalidate, isLive, onPush, queryClient, REFETCH_INTERVAL_MS, refresh } from './calls';
+import { watchGestures } from './gesturing';
 import { loadJobs } from './jobs';
 import { SessionStamps, sessionOfQuery } from './session-stamps';
 import { throttled } from './throttle';
 
 /** A list of 5,000 sessions is megabytes, so it is fetched every two seconds at most. */
 const PAUSE_MS_PER_ROW = 0.4;
+/** A refresh costs a frame, which shows only while something moves. */
+const GESTURE_PAUSE_MS = 1500;
 
 const stamps = new SessionStamps((id) => call('session.stamp', { id }));
 const longLists = new WeakMap<Query, (pauseMs: number) => void>();
@@ -41,6 +44,7 @@ function catchUp(): void {
 
 export function refetchOnStoreChanges(): void {
   const ask = throttled(() => void refreshChanged());
-  onPush('store.changed', () => ask(REFETCH_INTERVAL_MS));
+  const isGesturing = watchGestures();
+  onPush('store.changed', () => ask(isGesturing() ? GESTURE_PAUSE_MS : REFETCH_INTERVAL_MS));
   connection.subscribe(catchUp);
 }

@@ -1,8 +1,9 @@
 import { Stethoscope } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { bySeverity, type Finding } from '../../shared/model/findings';
 import { useCall } from '../app/calls';
 import type { LaneProps, SessionProps } from '../app/feature';
+import { groupByPlace, groupTitle } from '../app/lane-groups';
 import { openTab } from '../app/router';
 import { Button, Count, Dialog, EmptyState, Lane, LaneSpan, Loaded, Section } from '../ui';
 import { FindingCards, SEVERITY_TONES } from './finding-card';
@@ -14,22 +15,20 @@ function useFindings({ id, complete }: SessionProps['session']): Finding[] {
 
 export function FindingsLane({ session, scale }: LaneProps): ReactNode {
   const findings = useFindings(session);
+  // Where findings share a place, the worst gives the colour and takes the click.
+  const worstFirst = useMemo(() => findings.toSorted(bySeverity), [findings]);
   if (findings.length === 0) return null;
   return (
     <Lane label="Findings">
-      {/* The worst are drawn last, so that they lie on top. */}
-      {findings
-        .toSorted((a, b) => bySeverity(b, a))
-        .map(({ severity, step, title, message }, index) => (
-          <LaneSpan
-            // biome-ignore lint/suspicious/noArrayIndexKey: one step can have equal findings
-            key={index}
-            from={scale.xOfStep(step)}
-            tone={SEVERITY_TONES[severity]}
-            title={`${title}, step ${step}: ${message}`}
-            onClick={() => openTab(null, { step })}
-          />
-        ))}
+      {groupByPlace(worstFirst, scale).map(([place, group]) => (
+        <LaneSpan
+          key={place}
+          from={scale.xOfStep(group[0].step)}
+          tone={SEVERITY_TONES[group[0].severity]}
+          title={groupTitle(group, ({ title, step, message }) => `${title}, step ${step}: ${message}`)}
+          onClick={() => openTab(null, { step: group[0].step })}
+        />
+      ))}
     </Lane>
   );
 }

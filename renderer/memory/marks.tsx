@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { AUTHOR_LABELS, type MemoryMark } from '../../shared/model/memory';
 import { useCall } from '../app/calls';
 import type { LaneProps, SessionProps } from '../app/feature';
+import { groupByPlace, groupTitle } from '../app/lane-groups';
 import { setStep } from '../app/router';
 import { Badge, CodeBlock, Lane, LaneSpan, oneLine, SafeText, Section, type Tone } from '../ui';
 
@@ -13,8 +14,6 @@ const TONES: Record<MemoryMark['outcome'], Tone> = {
   unanswered: 'warning',
   flushed: 'neutral',
 };
-const MARK_PX = 4;
-const MAX_TITLE_LINES = 6;
 
 function useMarks(id: string): MemoryMark[] {
   return useCall('memory.marks', { id }, { keepPrevious: false }).data ?? [];
@@ -28,22 +27,17 @@ function markLine({ step, title, author, content, reason }: MemoryMark): string 
 export function MemoryLane({ session, scale }: LaneProps): ReactNode {
   const marks = useMarks(session.id);
   if (marks.length === 0) return null;
-  const slots = new Map<number, [MemoryMark, ...MemoryMark[]]>();
-  for (const mark of marks.filter(({ step }) => step >= scale.fromStep && step <= scale.toStep)) {
-    const slot = Math.floor(scale.xOfStep(mark.step) / MARK_PX);
-    if (!slots.get(slot)?.push(mark)) slots.set(slot, [mark]);
-  }
   return (
     <Lane label="Memory">
-      {[...slots].map(([slot, group]) => (
+      {groupByPlace(marks, scale).map(([place, group]) => (
         <LaneSpan
-          key={slot}
+          key={place}
           from={scale.xOfStep(group[0].step)}
           to={scale.xOfStep(group[0].step + 1) - 1}
           tone={
             Object.entries(TONES).find(([outcome]) => group.some((mark) => mark.outcome === outcome))?.[1]
           }
-          title={group.slice(0, MAX_TITLE_LINES).map(markLine).join('\n')}
+          title={groupTitle(group, markLine)}
           onClick={() => setStep(group[0].step)}
         />
       ))}

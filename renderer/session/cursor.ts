@@ -2,6 +2,7 @@ import type { Compaction } from '../../shared/model/compaction';
 import type { SessionProps } from '../app/feature';
 import { useHotkeys } from '../app/hotkeys';
 import { setStep, useRoute } from '../app/router';
+import { lastAtOrBelow } from './bisect';
 
 const LONG_STRIDE = 10;
 
@@ -13,6 +14,11 @@ export function compactionsAround(
     previous: compactions.findLast((compaction) => compaction.step < step),
     next: compactions.find((compaction) => compaction.step > step),
   };
+}
+
+export function compactionAt(compactions: Compaction[], step: number): Compaction | undefined {
+  const nearest = compactions[lastAtOrBelow(compactions, step, (compaction) => compaction.step)];
+  return nearest?.step === step ? nearest : undefined;
 }
 
 export function useCursorKeys({ session, overview }: SessionProps): void {

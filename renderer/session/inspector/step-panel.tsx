@@ -21,6 +21,7 @@ import {
   Tokens,
 } from '../../ui';
 import { compactionName } from '../compaction-name';
+import { compactionAt } from '../cursor';
 import { compareFrom, type TranscriptTabProps } from '../selection';
 
 const PRESENCE = { present: 'yes', pruned: 'only as a stub', absent: 'no' };
@@ -32,7 +33,7 @@ function recorded(value: number | null | undefined): ReactNode {
 export function StepPanel(props: TranscriptTabProps): ReactNode {
   const { session, overview, selected } = props;
   const query = usePacedCall('session.steps', { id: session.id, fromStep: selected, count: 1 });
-  const compaction = overview.compactions.find(({ step }) => step === selected);
+  const compaction = compactionAt(overview.compactions, selected);
   return (
     <>
       <Loaded query={query}>{([preview]) => preview && <StepFacts {...props} preview={preview} />}</Loaded>

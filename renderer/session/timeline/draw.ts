@@ -110,21 +110,21 @@ function drawThreshold(
 }
 
 function drawMarks({ context, palette, scale, overview, bottom }: Plot): void {
+  const isInView = ({ step }: { step: number }): boolean => step >= scale.fromStep && step <= scale.toStep;
   const marks = [
-    ...overview.turns.map(({ step, reason }) => ({
+    ...overview.turns.filter(isInView).map(({ step, reason }) => ({
       step,
       label: reason,
       color: palette['text-muted'],
       isSolid: false,
     })),
-    ...overview.compactions.map(({ step, kind }) => ({
+    ...overview.compactions.filter(isInView).map(({ step, kind }) => ({
       step,
       label: kind === 'micro' ? 'micro-compaction' : 'compaction',
       color: palette['kind-summary'],
       isSolid: kind === 'summary',
     })),
   ]
-    .filter(({ step }) => step >= scale.fromStep && step <= scale.toStep)
     .map((mark) => ({ ...mark, x: Math.floor(xOfCursor(scale, mark.step)) + 0.5 }))
     .sort((a, b) => a.x - b.x);
   const isCrowded = marks.length > scale.width / 16;

@@ -5,6 +5,7 @@ import { usePacedCall } from '../../app/calls';
 import type { SessionProps } from '../../app/feature';
 import { formatDateTime, oneLine, SafeText, Swatch, Tokens } from '../../ui';
 import { compactionName } from '../compaction-name';
+import { compactionAt } from '../cursor';
 import { useIsScrubbing } from '../scrubbing';
 import { SizeBreakdown } from '../size-breakdown';
 import { bucketAt } from './scale';
@@ -24,7 +25,7 @@ export function HoverCard({ session, overview, step, x, width, buckets }: HoverC
   const bucket = bucketAt(buckets, step);
   if (!bucket) return null;
   const block = preview?.blocks.find(({ kind }) => kind !== 'thinking') ?? preview?.blocks[0];
-  const compaction = overview.compactions.find((candidate) => candidate.step === step);
+  const compaction = compactionAt(overview.compactions, step);
   const left = x + GAP_PX + CARD_PX > width ? x - GAP_PX - CARD_PX : x + GAP_PX;
   return (
     <div className="timeline-card-anchor">

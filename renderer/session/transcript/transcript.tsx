@@ -5,6 +5,7 @@ import { presenceIn } from '../../../shared/model/window';
 import { useHotkeys } from '../../app/hotkeys';
 import { setStep, useParam, useRoute } from '../../app/router';
 import { Button, EmptyState, IconButton, Loaded, plural, Segmented, Spacer, Tokens, Toolbar } from '../../ui';
+import { compactionAt } from '../cursor';
 import { FindBar } from '../find/find-bar';
 import { useHighlights } from '../find/highlights';
 import { FIND_PARAM, openFind } from '../find/state';
@@ -150,7 +151,7 @@ function StepList({
             sessionId={session.id}
             standing={isWindow ? 'present' : standingOf(item.step, view)}
             isSelected={item.step === selected}
-            compaction={overview.compactions.find((compaction) => compaction.step === item.step)}
+            compaction={compactionAt(overview.compactions, item.step)}
             onSelect={isWindow ? selectStep : setStep}
           />
         );

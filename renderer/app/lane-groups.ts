@@ -1,0 +1,26 @@
+import type { TimelineScale } from './feature';
+
+const MARK_PX = 4;
+const MAX_TITLE_LINES = 6;
+
+export type Group<Mark> = [Mark, ...Mark[]];
+
+/** The marks in view, grouped by the place that they share: a lane draws no more than it has room for. */
+export function groupByPlace<Mark extends { step: number }>(
+  marks: Mark[],
+  scale: Pick<TimelineScale, 'fromStep' | 'toStep' | 'xOfStep'>,
+): [place: number, group: Group<Mark>][] {
+  const groups = new Map<number, Group<Mark>>();
+  for (const mark of marks) {
+    if (mark.step < scale.fromStep || mark.step > scale.toStep) continue;
+    const place = Math.floor(scale.xOfStep(mark.step) / MARK_PX);
+    if (!groups.get(place)?.push(mark)) groups.set(place, [mark]);
+  }
+  return [...groups];
+}
+
+export function groupTitle<Mark>(group: Mark[], lineOf: (mark: Mark) => string): string {
+  const lines = group.slice(0, MAX_TITLE_LINES).map(lineOf);
+  if (group.length > lines.length) lines.push(`and ${group.length - lines.length} more`);
+  return lines.join('\n');
+}
