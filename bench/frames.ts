@@ -48,6 +48,14 @@ export function percentWithinTwiceIdle(frames: number[], idleFrames: number[]): 
   return (100 * frames.filter((ms) => ms <= limit).length) / frames.length;
 }
 
+type Wheel = (at: { x: number; y: number }, deltaY: number) => Promise<unknown>;
+
+export async function wheelOf(page: Page): Promise<Wheel> {
+  const devTools = await page.context().newCDPSession(page);
+  return (at, deltaY) =>
+    devTools.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...at, deltaX: 0, deltaY });
+}
+
 /** Drags the cursor over the timeline, zooms it far in and out again, and scrolls the transcript. */
 export async function sessionGestures(
   page: Page,
@@ -60,8 +68,7 @@ export async function sessionGestures(
   const devTools = await page.context().newCDPSession(page);
   const y = track.y + track.height / 2;
   const x = (share: number): number => track.x + track.width * share;
-  const wheel = (at: { x: number; y: number }, deltaY: number): Promise<unknown> =>
-    devTools.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...at, deltaX: 0, deltaY });
+  const wheel = await wheelOf(page);
 
   await mouse.move(x(0.1), y);
   await mouse.down();

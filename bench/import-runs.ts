@@ -2,11 +2,16 @@ import { rmSync } from 'node:fs';
 import { type Bench, median } from './suite';
 
 const READLINE_BASELINE = `
-  import { createReadStream } from 'node:fs';
+  import { createReadStream, readdirSync, statSync } from 'node:fs';
+  import { join } from 'node:path';
   import { createInterface } from 'node:readline';
+  const path = process.argv[1];
+  const logs = statSync(path).isFile() ? [path] : readdirSync(path, { recursive: true }).map((name) => join(path, name));
   let records = 0;
-  for await (const line of createInterface({ input: createReadStream(process.argv[1]), crlfDelay: Infinity })) {
-    if (line !== '' && JSON.parse(line)) records++;
+  for (const log of logs.filter((name) => name.endsWith('.jsonl'))) {
+    for await (const line of createInterface({ input: createReadStream(log), crlfDelay: Infinity })) {
+      if (line !== '' && JSON.parse(line)) records++;
+    }
   }
   console.log(records);
 `;

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
@@ -7,13 +7,12 @@ import { importPaths } from '../../electron/importers/import-paths';
 import { Root } from '../../electron/importers/live/root';
 import { importFile } from '../../electron/importers/pipeline/import-file';
 import { Store } from '../../electron/store/store';
-import { seededRandom } from '../../electron/support/random';
 import type { SessionOverview } from '../../shared/api/calls/session';
 import { claudeCodeRecords } from '../logs/claude-code';
-import { Prose, writeLog } from '../logs/prose';
+import { writeLibrary } from '../logs/library';
+import { writeLog } from '../logs/prose';
 import { type Bench, interleaved, median, type Suite, timeMs } from '../suite';
 
-const SESSIONS_PER_PROJECT = 50;
 const GIVE_UP_MS = 5000;
 const RECORDS_PER_UPDATE = 10;
 
@@ -45,14 +44,8 @@ async function updater(store: Store, log: string): Promise<(lines: string) => Pr
 async function rescans(bench: Bench): Promise<void> {
   const library = join(bench.folder, 'projects');
   const storeFolder = join(bench.folder, 'library.store');
-  const prose = new Prose(seededRandom(1));
   const sessions = bench.quick ? 500 : 5000;
-  const logOf = (seed: number): string =>
-    join(library, `project-${Math.floor(seed / SESSIONS_PER_PROJECT)}`, `${seed}.jsonl`);
-  for (let seed = 0; seed < sessions; seed++) {
-    mkdirSync(dirname(logOf(seed)), { recursive: true });
-    writeLog(logOf(seed), claudeCodeRecords({ seed, prose }), { records: 6 });
-  }
+  writeLibrary(library, sessions, () => 6);
   await bench.memscope(['import', library, '--store', storeFolder]);
   const store = Store.open(storeFolder);
   const running = new Root(store, { path: library, since: 0 });
@@ -71,7 +64,7 @@ async function rescans(bench: Bench): Promise<void> {
   bench.ratio('rescan while following / walk and stat', runningMs, bareMs, 3);
   bench.ratio('rescan at launch, against the store / walk and stat', launchMs, bareMs, 3);
   bench.ratio('second import of the folder / walk and stat', importMs, bareMs, 3);
-  await latency(bench, storeFolder, join(dirname(logOf(0)), 'live.jsonl'));
+  await latency(bench, storeFolder, join(library, 'project-0', 'live.jsonl'));
 }
 
 /** Through the real server, which follows the whole library. */

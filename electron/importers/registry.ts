@@ -13,8 +13,8 @@ export function importerOf(format: string): Importer | undefined {
   return IMPORTERS.find((importer) => importer.format === format);
 }
 
-export function importerClaiming(path: string): Importer | undefined {
-  return IMPORTERS.find((importer) => importer.extractor?.claims(path));
+export function importerClaiming(path: string, isFolder: boolean): Importer | undefined {
+  return IMPORTERS.find(({ extractor }) => (isFolder || !extractor?.marks) && extractor?.claims(path));
 }
 
 /** What to read for a path that the user named: as a rule, that path. */

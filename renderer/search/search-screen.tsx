@@ -1,7 +1,7 @@
 import { Search, SearchX, X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { SearchOverview } from '../../shared/api/calls/search';
-import { ROLES } from '../../shared/model/search';
+import { FEW_UNINDEXED_STEPS, ROLES } from '../../shared/model/search';
 import { useCall } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
 import { setParam, updateRoute, useParam, useRoute } from '../app/router';
@@ -72,7 +72,7 @@ function Invitation({ overview }: { overview: SearchOverview }): ReactNode {
 }
 
 function Indexing({ steps, pendingSteps }: SearchOverview): ReactNode {
-  if (pendingSteps === 0) return null;
+  if (pendingSteps <= FEW_UNINDEXED_STEPS) return null;
   return (
     <span className="row muted small number">
       Still indexing ({formatPercent(Math.min(0.99, 1 - pendingSteps / steps))}): searches are complete, but

@@ -4,6 +4,8 @@ import type { TextSpan } from './text-match';
 
 export const MAX_QUERY_LENGTH = 1000;
 export const MAX_FIND_MATCHES = 10_000;
+/** A search reads this many steps in no time. */
+export const FEW_UNINDEXED_STEPS = 500;
 export const ROLES = ['user', 'assistant', 'tool', 'system'] as const satisfies Role[];
 
 export interface SearchFilters {

@@ -1,3 +1,4 @@
+import { FEW_UNINDEXED_STEPS } from '../../../shared/model/search';
 import { indexState } from '../../store/search-index';
 import type { HostContext, Service } from '../context';
 import importJob from '../jobs/import.job';
@@ -6,8 +7,7 @@ import { replyOf } from '../reply';
 
 const LOOK_INTERVAL_MS = 1500;
 const SHARE_OF_A_CORE = 0.25;
-/** A search reads this many steps in no time, so a live session's trickle need not start a thread at each step. */
-const FEW_STEPS = 500;
+/** A live session's trickle need not start a thread at each step. */
 const FEW_STEPS_INTERVAL_MS = 15_000;
 const RETRY_MS = 300_000;
 
@@ -27,7 +27,8 @@ export default function startSearchIndex({ store, jobs }: HostContext): Service 
     if (isImporting()) return lookSoon();
     const { pendingSteps } = indexState(store);
     if (pendingSteps === 0) return;
-    if (pendingSteps <= FEW_STEPS && performance.now() - endedAt < FEW_STEPS_INTERVAL_MS) return lookSoon();
+    if (pendingSteps <= FEW_UNINDEXED_STEPS && performance.now() - endedAt < FEW_STEPS_INTERVAL_MS)
+      return lookSoon();
     const options = { label: 'Indexing for search', background: true };
     const job = jobs.start(searchIndexJob, { share: SHARE_OF_A_CORE }, options);
     runningId = job.id;

@@ -66,7 +66,8 @@ export function statOf(path: string): Stats | undefined {
 function walk(folder: string, memory: WalkMemory, found: FoundLog[]): void {
   const entries = readFolder(folder).sort((a, b) => (a.name < b.name ? -1 : 1));
   const stats = entries.some(({ name }) => FOLDER_MARKS.has(name)) && statOf(folder);
-  const verdict = stats && memory.verdict(folder, stats, () => importerClaiming(folder)?.extractor ?? false);
+  const verdict =
+    stats && memory.verdict(folder, stats, () => importerClaiming(folder, true)?.extractor ?? false);
   if (stats && verdict) {
     found.push(toLog(folder, stats, verdict));
     return;
@@ -115,7 +116,7 @@ function asLog(path: string, name: string, memory: WalkMemory): FoundLog | null 
 
 function judged(path: string, stats: Stats, memory: WalkMemory): Verdict {
   if (!stats.isFile()) return false;
-  return memory.verdict(path, stats, () => importerClaiming(path)?.extractor ?? opensLikeJson(path));
+  return memory.verdict(path, stats, () => importerClaiming(path, false)?.extractor ?? opensLikeJson(path));
 }
 
 function toLog(path: string, { size, mtimeMs }: Stats, verdict: Verdict): FoundLog {

@@ -81,7 +81,7 @@ class FileImporter {
     this.stamp = fileStamp(stats.size, stats.mtimeMs);
     const known = sourceOfFile<Progress>(this.store, this.name);
     if (known?.stamp === this.stamp && isWhole(this.store, known)) return this.result(known, 0);
-    const claimant = importerClaiming(this.path);
+    const claimant = importerClaiming(this.path, stats.isDirectory());
     if (claimant?.extractor) return this.extract(claimant, claimant.extractor, known);
     if (!stats.isFile()) throw new NotALog(this.name, 'is not an ordinary file');
     const log = await LogFile.open(this.path, stats.size, this.name);

@@ -35,7 +35,9 @@ export async function* lineStretches(
       }
       if (end > 0) {
         const bytes = unread.takeWith(chunk.subarray(0, end));
-        yield { start: next.start, bytes, batches: batchesOf(bytes, next) };
+        const last = next.start + bytes.length === log.plainBytes;
+        yield { start: next.start, bytes, batches: batchesOf(bytes, next), last };
+        if (last) return;
       }
       unread.append(chunk.subarray(end));
     }

@@ -13,6 +13,8 @@ import {
 
 const CHUNK_BYTES = 2 * 1024 * 1024;
 const SNIFF_BYTES = 64 * 1024;
+/** A file up to this size is read once, and not for each look at it. */
+const SMALL_FILE_BYTES = 512 * 1024;
 /** The decoder inflates all that it is given at once, so it is given little. */
 const ZSTD_INPUT_BYTES = 4096;
 const CR = 0x0d;
@@ -34,6 +36,7 @@ export class BrokenArchive extends Error {}
 export class LogFile {
   /** How far into the file itself the latest read has come. */
   position = 0;
+  private opening: Buffer = Buffer.alloc(0);
   private compression: Compression = null;
   private encoding: Encoding = { name: 'utf-8', markBytes: 0, crOnly: false };
 
@@ -47,7 +50,8 @@ export class LogFile {
   static async open(path: string, fileBytes: number, shownPath: string): Promise<LogFile> {
     const log = new LogFile(shownPath, fileBytes, await open(path, 'r'));
     try {
-      const start = await log.readAt(0, SNIFF_BYTES);
+      log.opening = await log.readAt(0, fileBytes <= SMALL_FILE_BYTES ? fileBytes : SNIFF_BYTES);
+      const start = log.opening.subarray(0, SNIFF_BYTES);
       log.compression = compressionOf(start);
       log.encoding = encodingOf(log.compression ? await take(log.inflated(), SNIFF_BYTES) : start);
       return log;
@@ -87,6 +91,7 @@ export class LogFile {
   private async readAt(position: number, wanted: number, into?: Buffer): Promise<Buffer> {
     const length = Math.max(0, Math.min(wanted, this.fileBytes - position));
     if (length === 0) return Buffer.alloc(0);
+    if (position + length <= this.opening.length) return this.opening.subarray(position, position + length);
     const buffer = into && into.length >= length ? into : Buffer.allocUnsafe(length);
     const { bytesRead } = await this.handle.read(buffer, 0, length, position);
     return buffer.subarray(0, bytesRead);

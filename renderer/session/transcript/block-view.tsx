@@ -41,7 +41,7 @@ export function BlockView({ address, block, note }: BlockViewProps): ReactNode {
             className={block.kind.startsWith('tool') ? 'truncate muted mono' : 'truncate muted'}
           >
             {!isOpen && (
-              <SafeText text={block.kind === 'tool-call' ? argumentsLine(block.text) : oneLine(block.text)} />
+              <SafeText text={block.kind === 'tool-call' ? argumentsLine(block) : oneLine(block.text)} />
             )}
           </span>
         </span>

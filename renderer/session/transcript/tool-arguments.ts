@@ -1,7 +1,10 @@
+import type { BlockPreview } from '../../../shared/api/calls/session';
 import { oneLine, withShortPaths } from '../../ui/visible-text';
 import { parseExact } from '../exact-json';
 
-function parseFields(text: string): [name: string, value: string][] | null {
+type Fields = [name: string, value: string][];
+
+function parseFields(text: string): Fields | null {
   if (!text.trimStart().startsWith('{')) return null;
   try {
     return Object.entries(parseExact(text) as object).map(([name, field]) => [
@@ -13,9 +16,29 @@ function parseFields(text: string): [name: string, value: string][] | null {
   }
 }
 
+/** A string, with its closing quote if it has one, or a mark of structure. */
+const JSON_TOKEN = /"(?:[^"\\]|\\(?:u.{4}|[^u]))*("?)|[[\]{},]/g;
+
+/** The fields of JSON that is cut short: up to the cut if that lies in a text, or else to the last comma. */
+function fieldsBeforeCut(text: string): Fields | null {
+  let closers = '';
+  let toLastComma = '';
+  for (const { 0: token, 1: quote, index } of text.matchAll(JSON_TOKEN)) {
+    if (quote === '') {
+      const toCut = `${text.slice(0, index + token.length)}…"${closers}`;
+      return parseFields(toCut) ?? parseFields(toLastComma);
+    }
+    if (token === ',') toLastComma = text.slice(0, index) + closers;
+    else if (token === '{' || token === '[') closers = (token === '{' ? '}' : ']') + closers;
+    else if (token === '}' || token === ']') closers = closers.slice(1);
+  }
+  return parseFields(toLastComma);
+}
+
 /** The first argument bare, as it usually says what the call is about, and then the others by name. */
-export function argumentsLine(text: string): string {
-  const fields = parseFields(text);
+export function argumentsLine({ text, length }: Pick<BlockPreview, 'text' | 'length'>): string {
+  // Broken JSON that the model itself wrote is shown as it is.
+  const fields = text.length < length ? fieldsBeforeCut(text) : parseFields(text);
   const line = fields?.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · ');
   return withShortPaths(oneLine(line ?? text, 400));
 }

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { frameTimes, launchBrowser, percentWithinTwiceIdle, wheelOf } from '../frames';
+import { importAgainstBaseline } from '../import-runs';
+import { writeLibrary } from '../logs/library';
+import { type Bench, type Suite, timeMs } from '../suite';
+
+const GESTURE_MS = 4000;
+
+async function measureScreen(bench: Bench, page: Page, url: string): Promise<void> {
+  const openMs = await timeMs(async () => {
+    await page.goto(`${url}#/library`);
+    await page.getByRole('row').nth(10).waitFor();
+  });
+  bench.figure('from the address to the first rows', openMs, 'ms');
+  const idle = await frameTimes(page, 2000);
+  const wheel = await wheelOf(page);
+  const frames = await frameTimes(page, GESTURE_MS, () => wheel({ x: 600, y: 400 }, 40));
+  bench.figure('frames within twice the idle time, scrolling', percentWithinTwiceIdle(frames, idle), '%', {
+    atLeast: 95,
+  });
+}
+
+const suite: Suite = {
+  title: 'a library of 5,000 Claude Code sessions of 10 to 69 records',
+  async run(bench) {
+    const library = join(bench.folder, 'projects');
+    writeLibrary(library, bench.quick ? 500 : 5000, (session) => 10 + (session % 60));
+    const { importMs, baselineMs, peakRssBytes, store } = await importAgainstBaseline(bench, library, 3);
+    bench.figure('first import', importMs, 'ms');
+    bench.figure('first import / readline and JSON.parse', importMs / baselineMs, '×');
+    bench.memory('peak memory', peakRssBytes, 400);
+
+    const [server, browser] = await Promise.all([bench.serve(store), launchBrowser()]);
+    try {
+      await measureScreen(
+        bench,
+        await browser.newPage({ viewport: { width: 1280, height: 800 } }),
+        server.url,
+      );
+    } finally {
+      await Promise.all([browser.close(), server.stop()]);
+    }
+  },
+};
+
+export default suite;
