@@ -2,7 +2,7 @@ import type { Query } from '@tanstack/react-query';
 import { connection } from '../bridge';
 import { toastError } from '../ui/toast';
 import { call, invalidate, isLive, onPush, queryClient, REFETCH_INTERVAL_MS, refresh } from './calls';
-import { watchGestures } from './gesturing';
+import { isGesturing, watchGestures } from './gesturing';
 import { loadJobs } from './jobs';
 import { SessionStamps, sessionOfQuery } from './session-stamps';
 import { throttled } from './throttle';
@@ -20,7 +20,9 @@ function pauseOf({ state: { data } }: Query): number {
 }
 
 function refreshLongList(query: Query): void {
-  const ask = longLists.get(query) ?? throttled(() => invalidate((other) => other === query));
+  const whenStill = (): void =>
+    isGesturing() ? refreshLongList(query) : invalidate((other) => other === query);
+  const ask = longLists.get(query) ?? throttled(whenStill);
   longLists.set(query, ask);
   ask(pauseOf(query));
 }
@@ -44,7 +46,7 @@ function catchUp(): void {
 
 export function refetchOnStoreChanges(): void {
   const ask = throttled(() => void refreshChanged());
-  const isGesturing = watchGestures();
+  watchGestures();
   onPush('store.changed', () => ask(isGesturing() ? GESTURE_PAUSE_MS : REFETCH_INTERVAL_MS));
   connection.subscribe(catchUp);
 }

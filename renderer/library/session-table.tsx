@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Trash2 } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 import type { Session } from '../../shared/model/session';
 import { contributions } from '../app/registry';
 import { hrefOf, useRoute } from '../app/router';
@@ -38,6 +38,10 @@ export function SessionTable({ rows, sort, onToggle }: SessionTableProps): React
   const view = useRoute(({ selection, params }) => JSON.stringify([selection, params]));
   const reveal = useEffectEvent((_view: string) => list.scrollToIndex(active));
   useEffect(() => reveal(view), [view]);
+  const onDelete = useCallback(
+    (session: Session, index: number) => void deleteRow(session, heirOf(rows, index)),
+    [rows],
+  );
   const style = {
     height: list.getTotalSize(),
     '--columns': `minmax(220px, 1fr) ${columns.map(({ width }) => `${width}px`).join(' ')} 36px`,
@@ -69,7 +73,7 @@ export function SessionTable({ rows, sort, onToggle }: SessionTableProps): React
                   top={start}
                   isActive={index === active}
                   onToggle={onToggle}
-                  onDelete={() => void deleteRow(row.session, heirOf(rows, index))}
+                  onDelete={onDelete}
                 />
               )
             );
@@ -117,9 +121,14 @@ function Heading({
 }
 
 type RowProps = ListedSession &
-  Pick<SessionTableProps, 'onToggle'> & { index: number; top: number; isActive: boolean; onDelete(): void };
+  Pick<SessionTableProps, 'onToggle'> & {
+    index: number;
+    top: number;
+    isActive: boolean;
+    onDelete(session: Session, index: number): void;
+  };
 
-function Row({
+const Row = memo(function Row({
   session,
   depth,
   children,
@@ -174,14 +183,14 @@ function Row({
           icon={Trash2}
           aria-label="Delete"
           title="Delete"
-          onClick={onDelete}
+          onClick={() => onDelete(session, index)}
         />
       </td>
     </tr>
   );
-}
+});
 
-/** The costly part of a row, which neither scrolling nor the selection changes. */
+/** The costly part of a row, which the selection does not change. */
 const Cells = memo(function Cells({ session }: { session: Session }): ReactNode {
   return contributions('libraryColumns').map((column) => (
     <td key={column.id} className={classes('library-cell truncate', column.align && 'align-end')}>
