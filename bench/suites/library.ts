@@ -27,8 +27,7 @@ const suite: Suite = {
     const library = join(bench.folder, 'projects');
     writeLibrary(library, bench.quick ? 500 : 5000, (session) => 10 + (session % 60));
     const { importMs, baselineMs, peakRssBytes, store } = await importAgainstBaseline(bench, library, 3);
-    bench.figure('first import', importMs, 'ms');
-    bench.figure('first import / readline and JSON.parse', importMs / baselineMs, '×');
+    bench.ratio('first import / readline and JSON.parse', importMs, baselineMs, 1.2);
     bench.memory('peak memory', peakRssBytes, 400);
 
     const [server, browser] = await Promise.all([bench.serve(store), launchBrowser()]);

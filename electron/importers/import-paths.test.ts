@@ -4,7 +4,15 @@ import { SessionReader } from '../store/session-reader';
 import { deleteSession, listSessions } from '../store/sessions';
 import { readSourceBytes } from '../store/source-bytes';
 import type { Store } from '../store/store';
-import { importPath, importRecords, jsonLines, tempFile, tempStore, windowLines } from '../testing/stores';
+import {
+  importPath,
+  importRecords,
+  jsonLines,
+  tempFile,
+  tempFolder,
+  tempStore,
+  windowLines,
+} from '../testing/stores';
 import { assistant, chain, user } from './formats/claude-code/testing/fixtures';
 import { importPaths } from './import-paths';
 
@@ -57,6 +65,18 @@ test('an interrupted import shows what it has, and resumes to the same result', 
   const resumed = await importPath(path, store);
   expect(resumed.newBytes).toBe(readFileSync(path).length - partBytes);
   expect(everything(resumed.reader)).toEqual(everything((await importPath(path)).reader));
+});
+
+test('a folder of small logs hears a cancel that comes through the event loop', async () => {
+  const log = (id: number) => jsonLines(turns(1).map((record) => ({ ...record, sessionId: `s${id}` })));
+  const folder = tempFolder();
+  for (let id = 0; id < 10; id++) tempFile(log(id), `${id}.jsonl`, folder);
+  const store = tempStore();
+  const stop = new AbortController();
+  const report = () => void setImmediate(() => stop.abort());
+  await expect(importPaths(store, [folder], { signal: stop.signal, report })).rejects.toThrow();
+  expect(listSessions(store)).toHaveLength(1);
+  expect((await importPaths(store, [folder])).sessionIds).toHaveLength(10);
 });
 
 test('a repeated image is stored once, and stays until the last session with it is deleted', async () => {

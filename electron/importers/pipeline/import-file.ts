@@ -84,6 +84,8 @@ class FileImporter {
     const claimant = importerClaiming(this.path, stats.isDirectory());
     if (claimant?.extractor) return this.extract(claimant, claimant.extractor, known);
     if (!stats.isFile()) throw new NotALog(this.name, 'is not an ordinary file');
+    // A small log never waits for anything else, and a folder of them must still hear a cancel.
+    await setImmediate();
     const log = await LogFile.open(this.path, stats.size, this.name);
     try {
       return await this.readLog(log, known);

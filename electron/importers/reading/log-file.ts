@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -13,7 +14,7 @@ import {
 
 const CHUNK_BYTES = 2 * 1024 * 1024;
 const SNIFF_BYTES = 64 * 1024;
-/** A file up to this size is read once, and not for each look at it. */
+/** A file up to this size is read at once: waiting for the thread pool would take longer than the read. */
 const SMALL_FILE_BYTES = 512 * 1024;
 /** The decoder inflates all that it is given at once, so it is given little. */
 const ZSTD_INPUT_BYTES = 4096;
@@ -43,14 +44,16 @@ export class LogFile {
   private constructor(
     readonly path: string,
     readonly fileBytes: number,
-    private readonly handle: FileHandle,
+    /** Null for a small file, all of which is in `opening`. */
+    private readonly handle: FileHandle | null,
   ) {}
 
   /** `shownPath` is what messages call the file. */
   static async open(path: string, fileBytes: number, shownPath: string): Promise<LogFile> {
-    const log = new LogFile(shownPath, fileBytes, await open(path, 'r'));
+    const isSmall = fileBytes <= SMALL_FILE_BYTES;
+    const log = new LogFile(shownPath, fileBytes, isSmall ? null : await open(path, 'r'));
     try {
-      log.opening = await log.readAt(0, fileBytes <= SMALL_FILE_BYTES ? fileBytes : SNIFF_BYTES);
+      log.opening = isSmall ? readFileSync(path).subarray(0, fileBytes) : await log.readAt(0, SNIFF_BYTES);
       const start = log.opening.subarray(0, SNIFF_BYTES);
       log.compression = compressionOf(start);
       log.encoding = encodingOf(log.compression ? await take(log.inflated(), SNIFF_BYTES) : start);
@@ -84,14 +87,15 @@ export class LogFile {
       : this.readAt(from + this.encoding.markBytes, length);
   }
 
-  close(): Promise<void> {
-    return this.handle.close();
+  async close(): Promise<void> {
+    await this.handle?.close();
   }
 
   private async readAt(position: number, wanted: number, into?: Buffer): Promise<Buffer> {
     const length = Math.max(0, Math.min(wanted, this.fileBytes - position));
     if (length === 0) return Buffer.alloc(0);
-    if (position + length <= this.opening.length) return this.opening.subarray(position, position + length);
+    if (!this.handle || position + length <= this.opening.length)
+      return this.opening.subarray(position, position + length);
     const buffer = into && into.length >= length ? into : Buffer.allocUnsafe(length);
     const { bytesRead } = await this.handle.read(buffer, 0, length, position);
     return buffer.subarray(0, bytesRead);
