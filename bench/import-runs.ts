@@ -6,9 +6,11 @@ const READLINE_BASELINE = `
   import { join } from 'node:path';
   import { createInterface } from 'node:readline';
   const path = process.argv[1];
-  const logs = statSync(path).isFile() ? [path] : readdirSync(path, { recursive: true }).map((name) => join(path, name));
+  const logs = statSync(path).isFile()
+    ? [path]
+    : readdirSync(path, { recursive: true }).filter((name) => name.endsWith('.jsonl')).map((name) => join(path, name));
   let records = 0;
-  for (const log of logs.filter((name) => name.endsWith('.jsonl'))) {
+  for (const log of logs) {
     for await (const line of createInterface({ input: createReadStream(log), crlfDelay: Infinity })) {
       if (line !== '' && JSON.parse(line)) records++;
     }

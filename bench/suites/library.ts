@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { frameTimes, launchBrowser, percentWithinTwiceIdle, wheelOf } from '../frames';
+import { frameTimes, inBrowser, rawMouse, reportFrames } from '../frames';
 import { importAgainstBaseline } from '../import-runs';
 import { writeLibrary } from '../logs/library';
 import { type Bench, type Suite, timeMs } from '../suite';
-
-const GESTURE_MS = 4000;
 
 async function measureScreen(bench: Bench, page: Page, url: string): Promise<void> {
   const openMs = await timeMs(async () => {
@@ -13,12 +11,9 @@ async function measureScreen(bench: Bench, page: Page, url: string): Promise<voi
     await page.getByRole('row').nth(10).waitFor();
   });
   bench.figure('from the address to the first rows', openMs, 'ms');
-  const idle = await frameTimes(page, 2000);
-  const wheel = await wheelOf(page);
-  const frames = await frameTimes(page, GESTURE_MS, () => wheel({ x: 600, y: 400 }, 40));
-  bench.figure('frames within twice the idle time, scrolling', percentWithinTwiceIdle(frames, idle), '%', {
-    atLeast: 95,
-  });
+  const idle = await frameTimes(page);
+  const { wheel } = await rawMouse(page);
+  reportFrames(bench, 'scrolling', await frameTimes(page, () => wheel({ x: 600, y: 400 }, 40)), idle);
 }
 
 const suite: Suite = {
@@ -29,17 +24,7 @@ const suite: Suite = {
     const { importMs, baselineMs, peakRssBytes, store } = await importAgainstBaseline(bench, library, 3);
     bench.ratio('first import / readline and JSON.parse', importMs, baselineMs, 1.2);
     bench.memory('peak memory', peakRssBytes, 400);
-
-    const [server, browser] = await Promise.all([bench.serve(store), launchBrowser()]);
-    try {
-      await measureScreen(
-        bench,
-        await browser.newPage({ viewport: { width: 1280, height: 800 } }),
-        server.url,
-      );
-    } finally {
-      await Promise.all([browser.close(), server.stop()]);
-    }
+    await inBrowser(bench, store, (page, { url }) => measureScreen(bench, page, url));
   },
 };
 

@@ -10,7 +10,7 @@ import { seededRandom } from '../../electron/support/random';
 import type { Job } from '../../shared/model/job';
 import type { Run } from '../../shared/model/replay';
 import type { Session } from '../../shared/model/session';
-import { frameTimes, launchBrowser, percentWithinTwiceIdle, sessionGestures } from '../frames';
+import { frameTimes, inBrowser, reportFrames, sessionGestures } from '../frames';
 import { importAgainstBaseline } from '../import-runs';
 import { claudeCodeRecords } from '../logs/claude-code';
 import { writeLog } from '../logs/prose';
@@ -19,7 +19,6 @@ import { type Bench, interleaved, type Server, type Suite } from '../suite';
 /** A little more than the generator writes, so that no session falls short. */
 const RECORDS_PER_STEP = 1.86;
 const QUERY_ROUNDS = 301;
-const GESTURE_MS = 4000;
 
 type Query = (context: OwnedContext, session: Session, share: number) => Promise<unknown>;
 
@@ -66,12 +65,10 @@ async function measureFrames(bench: Bench, page: Page, server: Server, otherLog:
   await page.goto(`${server.url}#/session/${session?.id}`);
   // The tab shows its count once the session has been analysed.
   await page.getByRole('tab', { name: /^Compaction \d/ }).waitFor({ timeout: 900_000 });
-  const idle = await frameTimes(page, 2000);
+  const idle = await frameTimes(page);
   const report = async (meanwhile: string): Promise<void> => {
-    for (const [gesture, frames] of Object.entries(await sessionGestures(page, GESTURE_MS))) {
-      const label = `frames within twice the idle time, ${gesture}${meanwhile}`;
-      bench.figure(label, percentWithinTwiceIdle(frames, idle), '%', { atLeast: 95 });
-    }
+    for (const [gesture, frames] of Object.entries(await sessionGestures(page)))
+      reportFrames(bench, gesture + meanwhile, frames, idle);
   };
   await report('');
 
@@ -103,17 +100,7 @@ const suite: Suite = {
 
     const otherLog = join(bench.folder, 'other.jsonl');
     writeSession(otherLog, 300_000, 2);
-    const [server, browser] = await Promise.all([bench.serve(store), launchBrowser()]);
-    try {
-      await measureFrames(
-        bench,
-        await browser.newPage({ viewport: { width: 1280, height: 800 } }),
-        server,
-        otherLog,
-      );
-    } finally {
-      await Promise.all([browser.close(), server.stop()]);
-    }
+    await inBrowser(bench, store, (page, server) => measureFrames(bench, page, server, otherLog));
   },
 };
 
