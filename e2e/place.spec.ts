@@ -38,7 +38,7 @@ async function scrollBy(area: Locator, pixels: number) {
   await expect(async () => {
     const before = seen;
     seen = await topRow(area);
-    expect(seen).toMatch(/message/);
+    expect(seen).toMatch(/message|part/i);
     expect(seen).toBe(before);
   }).toPass({ intervals: [150] });
   return seen;
@@ -168,6 +168,12 @@ test('typed text is kept or asked about, and twice is once', async ({ launch, sa
       element.click();
     });
   await twice(button(page, 'Propose'));
+  // Its rows differ in height, and a reload forgets the heights of those that were scrolled past.
+  const source = region(page, 'The window to be compacted');
+  await expect(source.getByText('Kept word for word from here')).toBeInViewport();
+  const inSource = await scrollBy(source, -300);
+  await page.reload();
+  await expect.poll(() => topRow(source)).toBe(inSource);
   const editor = page.getByRole('textbox', { name: 'Summary' });
   await editor.fill('Nothing.');
   await page.keyboard.press('Escape');

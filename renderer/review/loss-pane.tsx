@@ -1,5 +1,5 @@
 import { CircleCheck, CornerLeftUp, Pin } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { FACT_KIND_LABELS, NEED_LABELS } from '../../shared/model/loss';
 import type { ReportedFact } from '../../shared/model/loss-report';
 import type { NoteItem, NoteItemKind } from '../../shared/model/restore-note';
@@ -18,6 +18,7 @@ import {
   Spacer,
   Toolbar,
   Tooltip,
+  useVisitState,
   VirtualList,
   visibleText,
 } from '../ui';
@@ -63,12 +64,12 @@ function noteRows(items: NoteItem[], filter: string, isOpen: boolean): Row[] {
 export function LossPane({ assessment, ...actions }: FactActions & { assessment: Assessment }): ReactNode {
   const { lost, restore, totals } = assessment;
   const list = useFactList(lost);
-  const [isNoteOpen, setNoteOpen] = useState(true);
+  const [isNoteOpen, setNoteOpen] = useVisitState('note is open', true);
   const rows = [...noteRows(restore, list.filter, isNoteOpen), ...list.rows];
   const toggle = (heading: Heading): void =>
     heading.id === NOTE_HEADING ? setNoteOpen(!isNoteOpen) : list.toggle(heading);
   // A position and not a fact, so that the next one is up as soon as this one has left the list.
-  const [position, setPosition] = useState(-1);
+  const [position, setPosition] = useVisitState('fact chosen', -1);
   const at = Math.min(position, rows.length - 1);
   const row = rows[at];
   const fact = entryOf(row);

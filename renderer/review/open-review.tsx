@@ -15,6 +15,7 @@ import {
   Tooltip,
   toastError,
   useNow,
+  useVisitState,
 } from '../ui';
 import { HeldNote } from './held-note';
 import { triggerLabel } from './labels';
@@ -35,7 +36,7 @@ export function OpenReview({ detail }: { detail: ReviewDetail }): ReactNode {
   const assessment = usePacedCall('review.assess', { ...current, text: edit.text });
   const pin = useAction('review.pin');
   const [isRegenerating, setRegenerating] = useState(false);
-  const [shownStep, setShownStep] = useState<number | null>(null);
+  const [shownStep, setShownStep] = useVisitState<number | null>('step shown', null);
   const [underWay, setUnderWay] = useState<Ruling['action']>();
   const action = underWay ?? review.verdict?.action;
   const isBusy = action !== undefined;

@@ -19,6 +19,7 @@ export * from './layout';
 export * from './markdown';
 export * from './menu';
 export * from './meter';
+export * from './row-place';
 export * from './session-name';
 export * from './session-options';
 export * from './states';

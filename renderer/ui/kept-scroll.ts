@@ -4,16 +4,9 @@ import { keepPlace, useLeftPlace, useVisit } from './visit';
 /** How long the content may take to load and grow as tall as it was. */
 const PATIENCE_MS = 15_000;
 
-const placeOf = (name: string | null): string => `scroll ${name}`;
-
-/** The reader has come back to it, so no row of it is to be scrolled into view. */
-export function wasLeftScrolled(name: string): boolean {
-  return useVisit.getState().leftAs?.[placeOf(name)] !== undefined;
-}
-
 /** Back and a reload find the element scrolled as it was left. A null name keeps nothing. */
 export function useKeptScroll(scroller: RefObject<HTMLElement | null>, name: string | null): void {
-  const place = placeOf(name);
+  const place = `scroll ${name}`;
   const visit = useVisit(({ id }) => id);
   const leftAt = useLeftPlace<number>(place);
   // Reading `scrollTop` at each mount would force a layout.

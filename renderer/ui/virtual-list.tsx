@@ -1,7 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useRef } from 'react';
-import { wasLeftScrolled } from './kept-scroll';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { ScrollArea } from './layout';
+import { type RowPlace, rowPlaceOf, scrollTopOf } from './row-place';
+import { keepPlace, useLeftPlace, useVisit } from './visit';
 
 interface VirtualListProps<Row> {
   label: string;
@@ -15,7 +16,7 @@ interface VirtualListProps<Row> {
   children(row: Row, index: number): ReactNode;
 }
 
-/** Fills its pane, and renders only the rows in view. */
+/** Fills its pane, and renders only the rows in view. Back and a reload find the same row at its top. */
 export function VirtualList<Row>({
   label,
   rows,
@@ -31,14 +32,27 @@ export function VirtualList<Row>({
     estimateSize: () => rowHeight,
     overscan: 8,
   });
-  useEffect(() => {
-    if (activeIndex < 0 || wasLeftScrolled(label)) return;
+  const visit = useVisit(({ id }) => id);
+  const left = useLeftPlace<RowPlace>(label);
+  // Both run after every render, as rows change height while they load.
+  useLayoutEffect(() => {
+    const scrollTop = left && scrollTopOf(list, left);
+    if (scroller.current && scrollTop !== undefined) scroller.current.scrollTop = scrollTop;
+  });
+  useEffect(notePlace);
+  function notePlace(): void {
+    if (!left) keepPlace(visit, label, rowPlaceOf(list));
+  }
+
+  const reveal = useEffectEvent((index: number) => {
+    if (index < 0 || left) return;
     const { startIndex = 0, endIndex = 0 } = list.range ?? {};
-    const isInView = startIndex < activeIndex && activeIndex < endIndex;
-    list.scrollToIndex(activeIndex, { align: isInView ? 'auto' : align });
-  }, [list, label, activeIndex, align]);
+    const isInView = startIndex < index && index < endIndex;
+    list.scrollToIndex(index, { align: isInView ? 'auto' : align });
+  });
+  useEffect(() => reveal(activeIndex), [activeIndex]);
   return (
-    <ScrollArea label={label} ref={scroller}>
+    <ScrollArea label={label} ref={scroller} keepsOwnPlace onScroll={notePlace}>
       <div style={{ position: 'relative', height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => (
           <div

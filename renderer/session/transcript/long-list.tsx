@@ -1,6 +1,15 @@
 import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { isReturning, keepPlace, ScrollArea, useLeftPlace, useVisit } from '../../ui';
+import {
+  isReturning,
+  keepPlace,
+  type RowPlace,
+  rowPlaceOf,
+  ScrollArea,
+  scrollTopOf,
+  useLeftPlace,
+  useVisit,
+} from '../../ui';
 
 /**
  * The scroll area holds only this many rows, and slides over the rest when scrolling pauses near its
@@ -32,7 +41,7 @@ interface LongListProps {
   children(index: number): ReactNode;
 }
 
-/** The row at the top, and how much of it is scrolled out of sight. */
+/** A `RowPlace` that outlasts a change of the rows. */
 interface Place {
   id: number;
   offset: number;
@@ -133,7 +142,7 @@ function useSlab(props: LongListProps): Slab {
     overscan: 6,
     useFlushSync: false,
   });
-  const anchor = useRef<{ index: number; offset: number }>(null);
+  const anchor = useRef<RowPlace>(null);
 
   // Runs after every render, as rows change height while they load.
   useLayoutEffect(() => {
@@ -143,18 +152,16 @@ function useSlab(props: LongListProps): Slab {
     const row = list.measurementsCache[(kept?.index ?? revealIndex) - first];
     if (!element || !row || !(kept || isHeld)) return;
     const before = element.scrollTop;
-    element.scrollTop = kept
-      ? row.start + kept.offset
-      : offsetShowing(extentOf(revealRange, element) ?? row, element);
+    const keptTop = kept && scrollTopOf(list, { ...kept, index: row.index });
+    element.scrollTop = keptTop ?? offsetShowing(extentOf(revealRange, element) ?? row, element);
     // The browser reports the scroll only in the next frame, which would leave this one blank.
     if (Math.abs(element.scrollTop - before) >= 1) element.dispatchEvent(new Event('scroll'));
   });
 
   function notePlace(): void {
-    const scrollTop = scroller.current?.scrollTop ?? 0;
-    const top = list.getVirtualItemForOffset(scrollTop);
+    const top = rowPlaceOf(list);
     if (!top || leftAt) return;
-    const place: Place = { id: idOf(first + top.index), offset: scrollTop - top.start };
+    const place: Place = { id: idOf(first + top.index), offset: top.offset };
     // Someone who follows the end comes back to the end, wherever that is by then.
     keepPlace(visit, label, following && isHeld ? undefined : place);
   }
@@ -163,12 +170,12 @@ function useSlab(props: LongListProps): Slab {
   const hold = (isHeld: boolean): void =>
     setHeld((old) => (old.isHeld === isHeld ? old : { ...old, isHeld }));
 
-  function slide(element: HTMLElement): void {
-    const top = list.getVirtualItemForOffset(element.scrollTop);
+  function slide(): void {
+    const top = rowPlaceOf(list);
     if (!top || (top.index >= EDGE_ROWS && top.index <= SLAB_ROWS - EDGE_ROWS)) return;
     const index = first + top.index;
     if (slabAround(index, count) === first) return;
-    anchor.current = { index, offset: element.scrollTop - top.start };
+    anchor.current = { ...top, index };
     setFirst(slabAround(index, count));
   }
 
@@ -176,14 +183,14 @@ function useSlab(props: LongListProps): Slab {
     const element = scroller.current;
     hold(false);
     // Against the edge nothing scrolls, so no end of a scroll would come.
-    if (element && (element.scrollTop === 0 || isAtBottom(element))) slide(element);
+    if (element && (element.scrollTop === 0 || isAtBottom(element))) slide();
   }
 
   function onScrollEnd(): void {
     const element = scroller.current;
     if (!element || isHeld || leftAt) return;
     if (following && isAtBottom(element) && first + SLAB_ROWS >= count) hold(true);
-    else slide(element);
+    else slide();
   }
 
   return { scroller, list, first, release, notePlace, onScrollEnd };
