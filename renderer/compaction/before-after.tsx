@@ -73,7 +73,7 @@ function Row({ row }: { row: WindowRow }): ReactNode {
   return (
     <button
       type="button"
-      className={classes('row small window-row', `disposition-${disposition}`)}
+      className={classes('row small pickable window-row', `disposition-${disposition}`)}
       title={`${KIND_NAMES[kind]} at step ${step}, ${disposition}`}
       onClick={() => openTab(null, { step })}
     >

@@ -54,7 +54,7 @@ export function GroupHeading({
   return (
     <button
       type="button"
-      className={classes('row loss-heading', isNested && 'loss-heading-nested')}
+      className={classes('row pickable loss-heading', isNested && 'loss-heading-nested')}
       aria-expanded={isOpen}
       onClick={onToggle}
     >

@@ -18,7 +18,7 @@ function HarmCard({ harm }: { harm: Harm }): ReactNode {
   // A re-read lists its files. In other harms, a folder can be the very thing that was forgotten.
   const shown = (text: string): string => (kind === 'reread' ? withShortPaths(text) : text);
   return (
-    <article className="harm" aria-label={HARM_LABELS[kind]}>
+    <article className="box harm" aria-label={HARM_LABELS[kind]}>
       <div className="harm-head">
         <div className="row wrap">
           <h3>{HARM_LABELS[kind]}</h3>
@@ -57,7 +57,7 @@ interface MomentProps {
 
 function Moment({ title, step, line, text, children }: MomentProps): ReactNode {
   return (
-    <div className="harm-moment">
+    <div className="stack harm-moment">
       <div className="row wrap small">
         <span>
           <strong>{title}</strong> at <StepLink step={step} line={line} />

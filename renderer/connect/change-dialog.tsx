@@ -102,7 +102,7 @@ function Preview({ change: { changes, userSteps } }: { change: SettingsChange })
       </p>
       <UserSteps steps={userSteps} />
       {changes.map(({ file, diff }) => (
-        <figure key={file} className="connect-diff mono">
+        <figure key={file} className="box diff connect-diff mono">
           <figcaption>
             <SafeText text={file} />
           </figcaption>

@@ -50,7 +50,7 @@ export function ConnectScreen(): ReactNode {
                   summary dropped, and it can look up the rest with the <code>recall</code> tool. Memscope
                   need not be running.
                 </p>
-                <div className="connect-agents">
+                <div className="box connect-agents">
                   {agents
                     .toSorted((a, b) => Number(b.found) - Number(a.found))
                     .map((agent) => (

@@ -30,7 +30,7 @@ function FindingCard({ session, findings, onFollow }: FindingCardProps): ReactNo
   const [first] = findings;
   if (!first) return null;
   return (
-    <article className="finding">
+    <article className="stack finding">
       <div className="row">
         <Badge tone={SEVERITY_TONES[first.severity]}>{first.severity}</Badge>
         <h3 className="truncate">{first.title}</h3>

@@ -131,7 +131,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
 function PaletteItem({ entry, onSelect }: { entry: Entry; onSelect(): void }): ReactNode {
   const { id, icon: Icon = ArrowRight, title, detail, keys } = entry;
   return (
-    <Cmdk.Item className="menu-item" value={id} onSelect={onSelect}>
+    <Cmdk.Item className="row menu-item" value={id} onSelect={onSelect}>
       <Icon size={14} className="muted" aria-hidden />
       <span className="truncate spacer">{title}</span>
       {detail && <span className="muted small number">{detail}</span>}

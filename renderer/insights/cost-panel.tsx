@@ -75,7 +75,7 @@ function SessionCost({ id, insights }: { id: string; insights: Insights }): Reac
             <button
               key={item.name}
               type="button"
-              className="block-list-item"
+              className="pickable row block-list-item"
               title={`Go to the largest, at step ${item.step}`}
               onClick={() =>
                 item.session === id ? setStep(item.step) : openSession(item.session, { step: item.step })

@@ -23,7 +23,7 @@ export function PlaceLink({ place, tab }: { place: Place; tab?: string }): React
   const name = sessionName({ id: sessionId, title, path: null });
   return (
     <a
-      className="insights-place"
+      className="row insights-place"
       href={hrefOf({ screen: 'session', sessionId, step, tab: tab ?? null })}
       title={name}
     >

@@ -19,7 +19,7 @@ export function Suggestions({ insights: { suggestions } }: { insights: Insights 
     <Section title="What to change">
       {suggestions.length === 0 && <p className="muted">Nothing recurs often enough for a suggestion.</p>}
       {suggestions.map(({ kind, text, line, sessions, savingTokens, savingUsd, basis, evidence }) => (
-        <article key={text} className="suggestion">
+        <article key={text} className="box stack suggestion">
           <div className="row">
             <h3 className="spacer">{TITLES[kind]}</h3>
             <span>

@@ -33,7 +33,7 @@ function TroubleLink({ kind, session, step, headline }: Trouble): ReactNode {
   const place = step === null ? { params: { findings: '1' } } : { tab: COMPACTION_TAB, step };
   return (
     <a
-      className="library-trouble"
+      className="pickable library-trouble"
       title={visibleText(headline)}
       href={hrefOf({ screen: 'session', sessionId: session.id, ...place })}
     >

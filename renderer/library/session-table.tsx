@@ -166,7 +166,7 @@ const Row = memo(function Row({
   const name = sessionName(session);
   return (
     <tr
-      className="library-row library-session"
+      className="library-row pickable library-session"
       style={{ top }}
       aria-rowindex={index + 2}
       aria-current={isActive || undefined}

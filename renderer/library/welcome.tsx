@@ -8,7 +8,7 @@ import { Button, ScrollArea } from '../ui';
 export function Welcome(): ReactNode {
   return (
     <ScrollArea label="Welcome">
-      <div className="welcome">
+      <div className="stack welcome">
         <div className="stack">
           <h1>See what your agent saw</h1>
           <p className="muted">

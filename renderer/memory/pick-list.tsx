@@ -25,7 +25,12 @@ export function PickList<Row>({ label, rows, keyOf, selected, children }: PickLi
   return (
     <VirtualList label={label} rows={rows} rowHeight={52} activeIndex={index}>
       {(row, at) => (
-        <button type="button" className="memory-pick" aria-current={at === index} onClick={() => pick(row)}>
+        <button
+          type="button"
+          className="pickable memory-pick"
+          aria-current={at === index}
+          onClick={() => pick(row)}
+        >
           {children(row)}
         </button>
       )}

@@ -115,7 +115,7 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
           <SafeText text={problem} />
         </Notice>
       )}
-      <div className="browse-entries">
+      <div className="box browse-entries">
         <Loaded query={query}>
           {(found) => <Entries key={found.path} listing={found} onEnter={enter} />}
         </Loaded>
@@ -131,7 +131,7 @@ function Entries({ listing, onEnter }: { listing: FolderListing; onEnter(folder:
       {({ name, path, isFolder, bytes, modifiedAt }) => (
         <button
           type="button"
-          className="browse-entry"
+          className="pickable browse-entry"
           onClick={() => (isFolder ? onEnter(path) : void importLogs({ paths: [path] }, 'session'))}
         >
           {isFolder ? <Folder size={14} aria-hidden /> : <FileText size={14} className="muted" aria-hidden />}

@@ -24,7 +24,7 @@ export function PinList({ pins, linksSessions }: { pins: Pin[]; linksSessions?: 
   }
   if (pins.length === 0) return null;
   return (
-    <ul className="pin-list" aria-label="Pins">
+    <ul className="box pin-list" aria-label="Pins">
       {pins.map((pin) => (
         <li key={pin.id} className="row">
           <span className="spacer pre">

@@ -41,7 +41,7 @@ export function SaveOptions({ window }: { window: WindowAt }): ReactNode {
       setSaved((earlier) => ({ ...earlier, [format]: file.path ? quoted(file.path) : `./${filename}` }));
   }
   return (
-    <div className="save-options">
+    <div className="stack save-options">
       <div className="row">
         <Option
           name={WINDOW_EXPORT_NAMES.note}

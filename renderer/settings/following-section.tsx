@@ -29,7 +29,7 @@ export function FollowingSection(): ReactNode {
         Files and folders that you open are followed{status.paths.length > 0 ? ':' : ' too.'}
       </p>
       {status.paths.length > 0 && (
-        <ul className="settings-followed" aria-label="Followed paths">
+        <ul className="box settings-followed" aria-label="Followed paths">
           {status.paths.map((path) => (
             <li key={path} className="row">
               <span className="spacer mono truncate" title={visibleText(path)}>

@@ -198,7 +198,7 @@ function Secrets({
         {secrets.length < secretCount && ` The first ${secrets.length} are listed.`}
       </Notice>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
-      <div className="export-secrets" tabIndex={0}>
+      <div className="box export-secrets" tabIndex={0}>
         <Table
           label="Secrets"
           rows={secrets}

@@ -32,7 +32,7 @@ function MessageRow({ id, step, onShow }: StepProps & { onShow(step: number): vo
   const page = pageOf(id, step);
   const preview = useCall('session.steps', page, { keepPrevious: false }).data?.[step - page.fromStep];
   return (
-    <button type="button" className="tree-line" onClick={() => onShow(step)}>
+    <button type="button" className="row pickable tree-line" onClick={() => onShow(step)}>
       <ColorSwatch color={`kind-${preview?.blocks.at(-1)?.kind ?? 'unlogged'}`} />
       <span className="number muted">{step}</span>
       <span className="truncate">{preview && <SafeText text={stepLabel(preview)} />}</span>

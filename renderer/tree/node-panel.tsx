@@ -41,7 +41,7 @@ const bytesOf = (text: string): string => plural(new TextEncoder().encode(text).
 
 function Child({ child, onShow }: { child: TreeCell; onShow(node: NodeAddress): void }): ReactNode {
   return (
-    <button type="button" className="tree-child" onClick={() => onShow(child)}>
+    <button type="button" className="stack box pickable tree-child" onClick={() => onShow(child)}>
       <span className="row">
         <ColorSwatch {...NODE_LOOKS[child.state]} />
         <span className="mono spacer">{nameOf(child)}</span>

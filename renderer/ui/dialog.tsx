@@ -22,7 +22,7 @@ export function Dialog({ title, onClose, footer, width = 480, bare, children }: 
       <Radix.Portal>
         <Radix.Overlay className="overlay" />
         <Radix.Content
-          className="dialog"
+          className="raised dialog"
           style={{ width }}
           aria-describedby={undefined}
           onOpenAutoFocus={focusFirstControl}
@@ -39,11 +39,11 @@ export function Dialog({ title, onClose, footer, width = 480, bare, children }: 
           {bare ? (
             children
           ) : (
-            <div className="dialog-body" ref={letKeysScroll}>
+            <div className="stack dialog-body" ref={letKeysScroll}>
               {children}
             </div>
           )}
-          {footer && <div className="dialog-footer">{footer}</div>}
+          {footer && <div className="row dialog-footer">{footer}</div>}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

@@ -5,7 +5,7 @@ import { useKeptScroll } from './kept-scroll';
 
 /** The bar at the top of a screen or pane. A screen's starts with an `<h1>`. */
 export function Toolbar({ className, ...rest }: ComponentProps<'div'>): ReactNode {
-  return <div className={classes('toolbar', className)} {...rest} />;
+  return <div className={classes('row toolbar', className)} {...rest} />;
 }
 
 export function Spacer(): ReactNode {

@@ -15,9 +15,9 @@ export function Menu({ items, children }: { items: MenuItem[]; children: ReactEl
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
+        <DropdownMenu.Content className="raised menu" align="end" sideOffset={4} collisionPadding={8}>
           {items.map(({ id, label, icon: Icon, run }) => (
-            <DropdownMenu.Item key={id} className="menu-item" onSelect={run}>
+            <DropdownMenu.Item key={id} className="row menu-item" onSelect={run}>
               {Icon && <Icon size={14} aria-hidden />}
               {label}
             </DropdownMenu.Item>

@@ -81,7 +81,7 @@ export function Notice({ tone = 'neutral', banner, action, children }: NoticePro
   const Icon = NOTICE_ICONS[tone];
   return (
     <div
-      className={classes('notice', `tone-${tone}`, banner && 'notice-banner')}
+      className={classes('row notice', `tone-${tone}`, banner && 'notice-banner')}
       role={tone === 'danger' ? 'alert' : 'note'}
     >
       <Icon size={14} aria-hidden />

@@ -65,7 +65,7 @@ export function Table<Row>({
         {rows.map((row, index) => (
           <tr
             key={rowKey(row, index)}
-            className={onSelect && 'table-row-action'}
+            className={onSelect && 'pickable'}
             aria-current={rowKey(row, index) === selectedKey || undefined}
             tabIndex={onSelect && 0}
             onClick={() => onSelect?.(row)}

@@ -5,20 +5,13 @@ const STORAGE_KEY = 'memscope.theme';
 const TOKENS = [
   'bg',
   'bg-subtle',
-  'bg-hover',
   'border',
-  'border-strong',
   'text',
   'text-muted',
   'accent',
-  'accent-soft',
-  'on-accent',
   'danger',
-  'danger-soft',
   'warning',
   'warning-soft',
-  'success',
-  'success-soft',
   'kind-system',
   'kind-summary',
   'kind-injected',
@@ -29,7 +22,6 @@ const TOKENS = [
   'kind-tool-result',
   'kind-unlogged',
   'font',
-  'font-mono',
 ] as const;
 
 export type ThemeChoice = (typeof CHOICES)[number];

@@ -51,9 +51,9 @@ export function toastError(error: unknown): void {
 export function Toasts(): ReactNode {
   const { shown } = useToasts();
   return (
-    <section className="toasts" aria-label="Notifications" aria-live="polite">
+    <section className="stack toasts" aria-label="Notifications" aria-live="polite">
       {shown.map((entry) => (
-        <div key={entry.message} className={`toast tone-${entry.tone ?? 'accent'}`}>
+        <div key={entry.message} className={`raised row toast tone-${entry.tone ?? 'accent'}`}>
           <span className="spacer pre">
             <SafeText text={entry.message} max={600} />
           </span>

@@ -13,7 +13,7 @@ export function Tooltip({ content, keys, children }: TooltipProps): ReactNode {
     <Radix.Root disableHoverableContent>
       <Radix.Trigger asChild>{children}</Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className="tooltip" sideOffset={5} collisionPadding={8}>
+        <Radix.Content className="raised row tooltip" sideOffset={5} collisionPadding={8}>
           {content}
           {keys && <Keys keys={keys} />}
         </Radix.Content>

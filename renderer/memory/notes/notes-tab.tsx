@@ -13,7 +13,7 @@ export function NotesTab(): ReactNode {
     <Split id="memory-notes" initial="62%" min={280}>
       <Loaded query={lists}>
         {(found) => (
-          <ScrollArea label="Lists of notes" className="memory-cards">
+          <ScrollArea label="Lists of notes" className="stack memory-cards">
             {found.map((list) => (
               <NoteListCard key={list.target} list={list} />
             ))}

@@ -36,7 +36,7 @@ export function VersionDiff({ versions }: { versions: ProcedureVersion[] }): Rea
 function LineDiff({ before, after }: { before: string; after: string }): ReactNode {
   if (before === after) return <p className="muted">Unchanged.</p>;
   return (
-    <div className="memory-diff mono pre">
+    <div className="box diff memory-diff mono pre">
       {diffLines(`${before}\n`, `${after}\n`).map(({ value, added, removed }, at) => {
         const Part = added ? 'ins' : removed ? 'del' : 'span';
         const sign = added ? '+ ' : removed ? '− ' : '  ';

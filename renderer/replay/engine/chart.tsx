@@ -42,7 +42,7 @@ export function EngineChart({ run, step, seek, frame }: StageProps & { frame: En
         <RestartLegend run={run} />
         <Segmented label="Steps across the chart" value={chosen} options={SPANS} onChange={setChosen} />
       </div>
-      <div className="replay-engine-chart">
+      <div className="replay-chart replay-engine-chart">
         <Sawtooth
           label={`The window in ${marks}`}
           buckets={track?.sizes ?? []}

@@ -128,7 +128,7 @@ function Findings({ recording: { totals }, run, step, seek }: Props): ReactNode 
             <button
               key={violation.invariant}
               type="button"
-              className="subject-violation"
+              className="pickable subject-violation"
               aria-current={violation.step === step || undefined}
               onClick={() => seek(violation.step)}
             >

@@ -29,7 +29,7 @@ export function ViewLines({ frame, violation, onShow }: ViewLinesProps): ReactNo
         <button
           type="button"
           className={classes(
-            'tree-line',
+            'row pickable tree-line',
             line.change && 'replay-line-changed',
             place === breakAt && 'replay-line-break',
             place === badAt && 'replay-line-bad',

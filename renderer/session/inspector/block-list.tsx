@@ -11,7 +11,7 @@ export function BlockList({ blocks, selected }: { blocks: BlockSummary[]; select
         <button
           key={`${step}.${block}`}
           type="button"
-          className="block-list-item"
+          className="pickable row block-list-item"
           aria-current={step === selected || undefined}
           title={`${KIND_NAMES[kind]} at step ${step}: ${visibleText(label)}`}
           onClick={() => selectStep(step)}

@@ -48,7 +48,7 @@ function Group({ group, onShow }: { group: FixedGroup; onShow(item: FixedItem): 
     <>
       <button
         type="button"
-        className="block-list-item"
+        className="pickable row block-list-item"
         aria-expanded={isPlain ? undefined : isOpen}
         onClick={() => (isPlain ? onShow(first) : setOpen(!isOpen))}
       >
@@ -65,7 +65,7 @@ function Group({ group, onShow }: { group: FixedGroup; onShow(item: FixedItem): 
           <button
             key={`${item.type} ${item.name}`}
             type="button"
-            className="block-list-item fixed-item"
+            className="pickable row block-list-item fixed-item"
             title={visibleText(item.name)}
             onClick={() => onShow(item)}
           >

@@ -30,7 +30,7 @@ export function HoverCard({ session, overview, step, x, width, buckets }: HoverC
   return (
     <div className="timeline-card-anchor">
       <div
-        className="timeline-card"
+        className="raised stack timeline-card"
         role="tooltip"
         style={{ width: CARD_PX, translate: `${Math.round(left)}px` }}
       >

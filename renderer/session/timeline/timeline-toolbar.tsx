@@ -37,7 +37,7 @@ export function TimelineToolbar({
     },
   ]);
   return (
-    <div className="timeline-toolbar">
+    <div className="row timeline-toolbar">
       <IconButton
         icon={SkipBack}
         label="Previous compaction"

@@ -26,7 +26,7 @@ export function BlockView({ address, block, note }: BlockViewProps): ReactNode {
       {isProse ? (
         <BlockText address={address} block={block} isProse />
       ) : (
-        <span className="block-line">
+        <span className="row block-line">
           <button type="button" className="block-toggle" aria-expanded={isOpen} onClick={toggle}>
             <Chevron size={13} aria-hidden />
             <span className="visually-hidden">Whole text</span>

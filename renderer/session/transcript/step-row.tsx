@@ -52,7 +52,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       <span className="step-number number" title={`Step ${step}, ${STANDING_NOTES[standing]}`}>
         {step}
       </span>
-      <div className="step-body">
+      <div className="stack step-body">
         {compaction && !props.block && <CompactionLine compaction={compaction} />}
         {preview ? (
           <StepContent {...props} preview={preview} nearby={page.data ?? []} />

@@ -21,7 +21,7 @@ export function StubView({ address, kind, stub }: StubViewProps): ReactNode {
   return (
     <div className="block">
       <KindLabel kind={kind} />
-      <span className="block-line">
+      <span className="row block-line">
         {isLong && (
           <button type="button" className="block-toggle" aria-expanded={isOpen} onClick={toggle}>
             <Chevron size={13} aria-hidden />
