@@ -26,7 +26,7 @@ export function StepInput({ label, value, steps, onChange }: StepInputProps): Re
         setValueAtFocus(value);
         event.target.select();
       }}
-      onChange={(event) => setDraft(event.target.value)}
+      onChange={setDraft}
       onKeyDown={(event) => {
         if (event.key === 'Enter') event.currentTarget.blur();
         if (event.key === 'Escape') setDraft(null);

@@ -33,12 +33,7 @@ export function useFactList(facts: readonly ReportedFact[]): FactList {
 
 export function FactFilter({ list }: { list: FactList }): ReactNode {
   return (
-    <SearchInput
-      className="loss-filter"
-      label="Filter facts"
-      value={list.filter}
-      onChange={(event) => list.setFilter(event.target.value)}
-    />
+    <SearchInput className="loss-filter" label="Filter facts" value={list.filter} onChange={list.setFilter} />
   );
 }
 

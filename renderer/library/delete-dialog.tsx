@@ -96,9 +96,7 @@ function DerivedChoices({ derived, chosen, onChange }: ChoicesProps): ReactNode 
           <Checkbox
             label={`Also delete ${plural(names[kind].length, NOUNS[kind])}`}
             checked={chosen.includes(kind)}
-            onChange={({ target }) =>
-              onChange(target.checked ? [...chosen, kind] : chosen.filter((it) => it !== kind))
-            }
+            onChange={(checked) => onChange(checked ? [...chosen, kind] : chosen.filter((it) => it !== kind))}
           />
           <ul className="derived-list muted small">
             {names[kind].map(([key, name]) => (

@@ -42,7 +42,7 @@ export function LibraryToolbar({
         ref={filter}
         label="Filter sessions"
         value={search ?? ''}
-        onChange={(event) => setSearch(event.target.value || null)}
+        onChange={(value) => setSearch(value || null)}
         onKeyDown={(event) => leavesForResults(event) && event.currentTarget.blur()}
       />
       <FilterSelect label="Agent" value={agent} values={agents} onChange={setAgent} />

@@ -61,8 +61,8 @@ export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode 
             key={format}
             label={LABELS[format]}
             checked={formats.includes(format)}
-            onChange={({ target }) =>
-              setFormats(target.checked ? [...formats, format] : formats.filter((other) => other !== format))
+            onChange={(checked) =>
+              setFormats(checked ? [...formats, format] : formats.filter((other) => other !== format))
             }
           />
         ))}

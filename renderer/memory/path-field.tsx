@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { call, useCall } from '../app/calls';
-import { Button, Field, Input, toastError } from '../ui';
+import { Button, TextField, toastError } from '../ui';
 
 interface PathFieldProps {
   label: string;
@@ -16,14 +16,13 @@ export function PathField({ label, pick, value, onChange }: PathFieldProps): Rea
     void call('shell.pickPaths', { pick }).then(([path]) => path && onChange(path), toastError);
   return (
     <div className="row memory-path">
-      <Field label={label}>
-        <Input
-          className="mono"
-          placeholder="A path on the machine that runs Memscope"
-          value={value}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      </Field>
+      <TextField
+        label={label}
+        className="mono"
+        placeholder="A path on the machine that runs Memscope"
+        value={value}
+        onChange={onChange}
+      />
       {isDesktop && <Button onClick={choose}>Choose…</Button>}
     </div>
   );

@@ -98,8 +98,8 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
           className="spacer mono"
           aria-label="Path of a file or folder"
           value={typed ?? listing?.path ?? path ?? ''}
-          onChange={(event) => {
-            setTyped(event.target.value);
+          onChange={(value) => {
+            setTyped(value);
             setProblem(null);
           }}
         />

@@ -78,7 +78,7 @@ export function PinDialog({
         <TextArea
           rows={5}
           value={text}
-          onChange={({ target }) => setDraft(target.value)}
+          onChange={setDraft}
           onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && pin()}
         />
       </Field>

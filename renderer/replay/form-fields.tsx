@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Checkbox, Field, Input, Select } from '../ui';
+import { Checkbox, SelectField, TextField } from '../ui';
 import { useFormDraft, useSetting } from './form-draft';
 
 interface FieldProps {
@@ -11,14 +11,7 @@ interface FieldProps {
 export function NumberField({ label, name, hint, initial }: FieldProps & { initial: number }): ReactNode {
   const [value, setValue] = useSetting(name, String(initial));
   return (
-    <Field label={label} hint={hint}>
-      <Input
-        name={name}
-        inputMode="numeric"
-        value={value}
-        onChange={(event) => setValue(event.target.value)}
-      />
-    </Field>
+    <TextField label={label} hint={hint} name={name} inputMode="numeric" value={value} onChange={setValue} />
   );
 }
 
@@ -32,18 +25,16 @@ export function ChoiceField({ label, name, hint, choices, none }: ChoiceFieldPro
   const initial = none === undefined ? choices[0] : '';
   const [value, setValue] = useSetting(name, initial);
   return (
-    <Field label={label} hint={hint}>
-      <Select
-        name={name}
-        value={choices.includes(value) ? value : initial}
-        onChange={(event) => setValue(event.target.value)}
-      >
-        {none !== undefined && <option value="">{none}</option>}
-        {choices.map((choice) => (
-          <option key={choice}>{choice}</option>
-        ))}
-      </Select>
-    </Field>
+    <SelectField
+      label={label}
+      hint={hint}
+      name={name}
+      value={choices.includes(value) ? value : initial}
+      onChange={setValue}
+      names={choices}
+    >
+      {none !== undefined && <option value="">{none}</option>}
+    </SelectField>
   );
 }
 
@@ -54,7 +45,7 @@ export function SwitchField({ label, name }: FieldProps): ReactNode {
       name={name}
       label={label}
       checked={value !== ''}
-      onChange={(event) => setValue(event.target.checked ? 'on' : '')}
+      onChange={(checked) => setValue(checked ? 'on' : '')}
     />
   );
 }

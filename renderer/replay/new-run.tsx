@@ -16,7 +16,7 @@ import { useAction, useCall } from '../app/calls';
 import { navigate, openSession, setParam, useParam } from '../app/router';
 import { useOnce } from '../app/use-once';
 import { COMPARE_TAB } from '../compare/state';
-import { Button, Field, LinkButton, Notice, Select, SessionOptions, Spacer, useKeptScroll } from '../ui';
+import { Button, LinkButton, Notice, SelectField, SessionOptions, Spacer, useKeptScroll } from '../ui';
 import { groupValues, useFormDraft, useSetting } from './form-draft';
 import { ChoiceField, FieldGroup, NumberField, SwitchField } from './form-fields';
 import { playOnOpen } from './playback';
@@ -57,18 +57,17 @@ function useLog(): { log: string; field: ReactNode } {
   const wanted = linked ?? chosen;
   const log = !sessions || sessions.some(({ id }) => id === wanted) ? wanted : '';
   const field = (
-    <Field label="Log">
-      <Select
-        value={log}
-        onChange={({ target: { value } }) => {
-          setChosen(value);
-          setLinked(value || null);
-        }}
-      >
-        <option value="">Synthetic</option>
-        <SessionOptions sessions={sessions ?? []} />
-      </Select>
-    </Field>
+    <SelectField
+      label="Log"
+      value={log}
+      onChange={(value) => {
+        setChosen(value);
+        setLinked(value || null);
+      }}
+    >
+      <option value="">Synthetic</option>
+      <SessionOptions sessions={sessions ?? []} />
+    </SelectField>
   );
   return { log, field };
 }

@@ -88,7 +88,7 @@ export function Transport({ run, playback }: { run: Run; playback: Playback }): 
         className="replay-speed"
         aria-label="Speed"
         value={speed}
-        onChange={(event) => setSpeed(Number(event.target.value))}
+        onChange={(value) => setSpeed(Number(value))}
       >
         {SPEEDS.map((one) => (
           <option key={one} value={one}>

@@ -13,12 +13,11 @@ import {
   Button,
   Checkbox,
   Dialog,
-  Field,
-  Input,
   Notice,
   SafeText,
   Segmented,
-  Select,
+  SelectField,
+  TextField,
   toast,
   toastError,
 } from '../ui';
@@ -137,62 +136,51 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
             }}
           />
         )}
-        <Field label="Focus (optional)">
-          <Input
-            value={focus}
-            maxLength={10_000}
-            disabled={!summarizes}
-            placeholder="What the summary should keep above all"
-            onChange={(event) => setFocus(event.target.value)}
-          />
-        </Field>
+        <TextField
+          label="Focus (optional)"
+          value={focus}
+          maxLength={10_000}
+          disabled={!summarizes}
+          placeholder="What the summary should keep above all"
+          onChange={setFocus}
+        />
         <div className="compact-settings">
-          <Field label="Strategy">
-            <Select
-              value={strategy}
-              disabled={isFixed}
-              onChange={(event) => change({ strategy: event.target.value as StrategyName })}
-            >
-              {STRATEGY_NAMES.map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </Select>
-          </Field>
-          <Field label="Summarizer">
-            <Select
-              value={summarizer}
-              disabled={isFixed || !summarizes}
-              onChange={(event) => change({ summarizer: event.target.value as typeof summarizer })}
-            >
-              <option value="offline">Offline (extractive)</option>
-              <option value="model" disabled={!model}>
-                {model ?? 'A model (see Settings)'}
-              </option>
-            </Select>
-          </Field>
-          <Field label="Budget, in tokens">
-            <Input
-              key={String(prefersFork)}
-              type="number"
-              required
-              min={1}
-              max={1e9}
-              disabled={isFixed}
-              defaultValue={budgetTokens}
-              onChange={(event) => change({ budgetTokens: event.target.valueAsNumber })}
-            />
-          </Field>
+          <SelectField
+            label="Strategy"
+            value={strategy}
+            disabled={isFixed}
+            onChange={(strategy: StrategyName) => change({ strategy })}
+            names={STRATEGY_NAMES}
+          />
+          <SelectField
+            label="Summarizer"
+            value={summarizer}
+            disabled={isFixed || !summarizes}
+            onChange={(value: typeof summarizer) => change({ summarizer: value })}
+          >
+            <option value="offline">Offline (extractive)</option>
+            <option value="model" disabled={!model}>
+              {model ?? 'A model (see Settings)'}
+            </option>
+          </SelectField>
+          <TextField
+            label="Budget, in tokens"
+            key={String(prefersFork)}
+            type="number"
+            required
+            min={1}
+            max={1e9}
+            disabled={isFixed}
+            defaultValue={budgetTokens}
+            onChange={(value) => change({ budgetTokens: Number.parseFloat(value) })}
+          />
         </div>
         <p className="muted small">
           {STRATEGIES[strategy]}
           {mayFlush && isFixed && ' Lasting notes are saved to Memory first.'}
         </p>
         {mayFlush && !isFixed && (
-          <Checkbox
-            label="Save lasting notes to Memory first"
-            checked={saveNotes}
-            onChange={(event) => setSaveNotes(event.target.checked)}
-          />
+          <Checkbox label="Save lasting notes to Memory first" checked={saveNotes} onChange={setSaveNotes} />
         )}
         {(sendsToSummarize || sendsToFlush) && (
           <Notice>

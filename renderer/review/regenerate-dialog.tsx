@@ -1,6 +1,6 @@
 import { type FormEvent, type ReactNode, useId } from 'react';
 import { useUnsaved } from '../app/unsaved';
-import { Button, Dialog, Field, Input, Notice } from '../ui';
+import { Button, Dialog, Notice, TextField } from '../ui';
 
 interface RegenerateDialogProps {
   /** The note is kept until another proposal has come. */
@@ -40,14 +40,14 @@ export function RegenerateDialog({
   return (
     <Dialog title="Regenerate the summary" onClose={onClose} footer={footer}>
       <form id={form} className="stack" onSubmit={submit}>
-        <Field label="Note" hint={hint}>
-          <Input
-            value={note}
-            maxLength={10_000}
-            placeholder="What it should keep"
-            onChange={(event) => setNote(event.target.value)}
-          />
-        </Field>
+        <TextField
+          label="Note"
+          hint={hint}
+          value={note}
+          maxLength={10_000}
+          placeholder="What it should keep"
+          onChange={setNote}
+        />
         {isEdited && <Notice>Your edits will be merged into the new summary.</Notice>}
       </form>
     </Dialog>

@@ -17,7 +17,7 @@ export function SearchToolbar({ overview }: { overview: SearchOverview | undefin
         label="Search all sessions"
         maxLength={MAX_QUERY_LENGTH}
         value={text ?? ''}
-        onChange={(event) => setText(event.target.value || null)}
+        onChange={(value) => setText(value || null)}
         onKeyDown={(event) => {
           if (!leavesForResults(event)) return;
           event.preventDefault();
@@ -31,7 +31,7 @@ export function SearchToolbar({ overview }: { overview: SearchOverview | undefin
       <Checkbox
         label="Exact phrase"
         checked={phrase !== null}
-        onChange={(event) => setPhrase(event.target.checked ? '1' : null)}
+        onChange={(checked) => setPhrase(checked ? '1' : null)}
       />
     </Toolbar>
   );

@@ -13,9 +13,7 @@ export function NotesSection(): ReactNode {
       <Checkbox
         label="Save what should last before each compaction"
         checked={settings.flushBeforeCompaction}
-        onChange={(event) =>
-          save.mutate({ settings: { ...settings, flushBeforeCompaction: event.target.checked } })
-        }
+        onChange={(checked) => save.mutate({ settings: { ...settings, flushBeforeCompaction: checked } })}
       />
       {/* biome-ignore lint/a11y/noLabelWithoutControl: `Input` is the control */}
       <label className="row wrap">
@@ -53,7 +51,7 @@ export function AgentServerSection(): ReactNode {
         label="Let agents on this machine connect"
         checked={server?.on ?? false}
         disabled={!server || isBrowser || turn.isPending}
-        onChange={(event) => turn.mutate({ on: event.target.checked })}
+        onChange={(on) => turn.mutate({ on })}
       />
       <p className="muted small">
         {server?.url ? `Listening on ${server.url}. ` : 'It listens on 127.0.0.1 only. '}

@@ -15,13 +15,13 @@ export function FollowingSection(): ReactNode {
       <Checkbox
         label="Add sessions as the agents on this machine write them"
         checked={settings.agentFolders}
-        onChange={({ target }) => save.mutate({ settings: { ...settings, agentFolders: target.checked } })}
+        onChange={(checked) => save.mutate({ settings: { ...settings, agentFolders: checked } })}
       />
       <div className="row wrap">
         <Checkbox
           label="Tell me when a followed session compacts, and what it lost"
           checked={settings.notify}
-          onChange={({ target }) => save.mutate({ settings: { ...settings, notify: target.checked } })}
+          onChange={(checked) => save.mutate({ settings: { ...settings, notify: checked } })}
         />
         {settings.notify && <NotifyButton>Allow notifications</NotifyButton>}
       </div>

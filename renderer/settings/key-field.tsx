@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { keyVariableSchema } from '../../shared/model/models';
 import { useAction, useCall } from '../app/calls';
-import { Badge, Button, Field, Input } from '../ui';
+import { Badge, Button, TextField } from '../ui';
 
 interface KeyFieldProps {
   variable: string | null;
@@ -24,13 +24,13 @@ export function KeyField({ variable, error, onChange }: KeyFieldProps): ReactNod
   return (
     <>
       <div className="settings-fields">
-        <Field label="Environment variable of the key" error={error}>
-          <Input
-            placeholder="None needed"
-            value={variable ?? ''}
-            onChange={(event) => onChange(event.target.value.trim() || null)}
-          />
-        </Field>
+        <TextField
+          label="Environment variable of the key"
+          error={error}
+          placeholder="None needed"
+          value={variable ?? ''}
+          onChange={(value) => onChange(value.trim() || null)}
+        />
         {found !== undefined && (
           <div className="row settings-beside">
             <Badge tone={found ? 'success' : 'warning'}>
@@ -47,22 +47,19 @@ export function KeyField({ variable, error, onChange }: KeyFieldProps): ReactNod
       {found === false && kept?.whyNot && <p className="muted small">{kept.whyNot}</p>}
       {valid && kept?.canKeep && (
         <div className="settings-fields">
-          <Field
+          <TextField
             label="Or paste the key"
             hint="The system’s keychain encrypts it. It never enters the store."
-          >
-            <Input
-              type="password"
-              autoComplete="off"
-              value={key}
-              onChange={(event) => setKey(event.target.value)}
-              onKeyDown={(event) => {
-                if (event.key !== 'Enter') return;
-                event.preventDefault();
-                keepKey();
-              }}
-            />
-          </Field>
+            type="password"
+            autoComplete="off"
+            value={key}
+            onChange={setKey}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter') return;
+              event.preventDefault();
+              keepKey();
+            }}
+          />
           <div className="row settings-beside">
             <Button disabled={!key.trim()} busy={keep.isPending} onClick={keepKey}>
               Keep key

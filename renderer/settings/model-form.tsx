@@ -7,14 +7,13 @@ import { useUnsaved } from '../app/unsaved';
 import {
   Button,
   Checkbox,
-  Field,
   formatDuration,
-  Input,
   Notice,
   SafeText,
   Section,
-  Select,
+  SelectField,
   Spacer,
+  TextField,
   toast,
 } from '../ui';
 import { KeyField } from './key-field';
@@ -54,13 +53,13 @@ export function ModelForm({ saved }: { saved: ModelSettings }): ReactNode {
     change({ endpoint: { ...endpoint, ...fields } });
   const choiceFields = (role: ModelRole, label: string, choice: ChoiceDraft): ReactNode => {
     const field = (name: keyof ChoiceDraft, title: string): ReactNode => (
-      <Field label={title} error={errors[`${role}.${name}`]}>
-        <Input
-          inputMode={name === 'model' ? 'text' : 'numeric'}
-          value={choice[name]}
-          onChange={(event) => change({ [role]: { ...choice, [name]: event.target.value } })}
-        />
-      </Field>
+      <TextField
+        label={title}
+        error={errors[`${role}.${name}`]}
+        inputMode={name === 'model' ? 'text' : 'numeric'}
+        value={choice[name]}
+        onChange={(value) => change({ [role]: { ...choice, [name]: value } })}
+      />
     );
     return (
       <fieldset className="settings-fields" aria-label={label}>
@@ -86,65 +85,58 @@ export function ModelForm({ saved }: { saved: ModelSettings }): ReactNode {
           rules, offline.
         </p>
         <div className="settings-fields">
-          <Field label="Provider">
-            <Select
-              value={provider}
-              onChange={({ target: { value } }) =>
-                change({ provider: value, endpoint: PROVIDERS[value] ?? endpoint })
-              }
-            >
-              <option value="">None: work offline</option>
-              {Object.keys(PROVIDERS).map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </Select>
-          </Field>
-          <Field label="Count tokens by">
-            <Select
-              value={draft.counter}
-              onChange={(event) => change({ counter: event.target.value as ModelDraft['counter'] })}
-            >
-              <option value="estimate">Fast estimate</option>
-              <option value="tokenizer">OpenAI’s tokenizer</option>
-            </Select>
-          </Field>
+          <SelectField
+            label="Provider"
+            value={provider}
+            onChange={(value) => change({ provider: value, endpoint: PROVIDERS[value] ?? endpoint })}
+            names={Object.keys(PROVIDERS)}
+          >
+            <option value="">None: work offline</option>
+          </SelectField>
+          <SelectField
+            label="Count tokens by"
+            value={draft.counter}
+            onChange={(counter: ModelDraft['counter']) => change({ counter })}
+          >
+            <option value="estimate">Fast estimate</option>
+            <option value="tokenizer">OpenAI’s tokenizer</option>
+          </SelectField>
         </div>
         {provider && (
           <>
             <div className="settings-fields">
-              <Field label="Endpoint" error={errors['endpoint.baseUrl']}>
-                <Input
-                  placeholder="https://host/v1"
-                  value={endpoint.baseUrl}
-                  // A key is meant for one endpoint, and must not follow the form to another.
-                  onChange={(event) =>
-                    change({
-                      provider: 'Other',
-                      endpoint: {
-                        ...endpoint,
-                        baseUrl: event.target.value,
-                        keyVariable: provider === 'Other' ? endpoint.keyVariable : null,
-                      },
-                    })
-                  }
-                />
-              </Field>
-              <Field label="Wire format">
-                <Select
-                  value={endpoint.api}
-                  onChange={(event) => changeEndpoint({ api: event.target.value as Endpoint['api'] })}
-                >
-                  <option value="openai">OpenAI</option>
-                  <option value="anthropic">Anthropic</option>
-                </Select>
-              </Field>
-              <Field label="Timeout, seconds" error={errors.timeoutSeconds}>
-                <Input
-                  inputMode="numeric"
-                  value={draft.timeoutSeconds}
-                  onChange={(event) => change({ timeoutSeconds: event.target.value })}
-                />
-              </Field>
+              <TextField
+                label="Endpoint"
+                error={errors['endpoint.baseUrl']}
+                placeholder="https://host/v1"
+                value={endpoint.baseUrl}
+                // A key is meant for one endpoint, and must not follow the form to another.
+                onChange={(value) =>
+                  change({
+                    provider: 'Other',
+                    endpoint: {
+                      ...endpoint,
+                      baseUrl: value,
+                      keyVariable: provider === 'Other' ? endpoint.keyVariable : null,
+                    },
+                  })
+                }
+              />
+              <SelectField
+                label="Wire format"
+                value={endpoint.api}
+                onChange={(api: Endpoint['api']) => changeEndpoint({ api })}
+              >
+                <option value="openai">OpenAI</option>
+                <option value="anthropic">Anthropic</option>
+              </SelectField>
+              <TextField
+                label="Timeout, seconds"
+                error={errors.timeoutSeconds}
+                inputMode="numeric"
+                value={draft.timeoutSeconds}
+                onChange={(timeoutSeconds) => change({ timeoutSeconds })}
+              />
             </div>
             <KeyField
               variable={endpoint.keyVariable}
@@ -155,7 +147,7 @@ export function ModelForm({ saved }: { saved: ModelSettings }): ReactNode {
             <Checkbox
               label="Use another model for notes and procedures"
               checked={draft.flush !== null}
-              onChange={(event) => change({ flush: event.target.checked ? draft.summary : null })}
+              onChange={(checked) => change({ flush: checked ? draft.summary : null })}
             />
             {draft.flush && choiceFields('flush', 'Memory model', draft.flush)}
             <p className="muted small">

@@ -61,13 +61,7 @@ function MaskingTrial(): ReactNode {
         Rules find secrets by their shape or their name, and can miss some. They do not find personal data.
       </p>
       <Field label="Try a text" hint="It stays on this machine.">
-        <TextArea
-          rows={3}
-          className="mono"
-          maxLength={100_000}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
+        <TextArea rows={3} className="mono" maxLength={100_000} value={text} onChange={setText} />
       </Field>
       {text && masked && <CodeBlock text={masked.text} />}
     </Section>

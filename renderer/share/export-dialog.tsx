@@ -17,13 +17,12 @@ import {
   Button,
   Checkbox,
   Dialog,
-  Field,
   Meter,
   Notice,
   plural,
   SafeText,
   Segmented,
-  Select,
+  SelectField,
   Spacer,
   Table,
   toastError,
@@ -91,28 +90,25 @@ export function ExportDialog({
   );
   return (
     <Dialog title="Export this session" width={640} onClose={onClose} footer={footer}>
-      <Field
+      <SelectField
         label="Steps"
         hint={
           compaction !== undefined &&
           !isReport &&
           'From the summary before it to the next, so that what it lost and what that hurt are both there.'
         }
+        value={compaction ?? ''}
+        onChange={(value) => setCompaction(value ? Number(value) : undefined)}
       >
-        <Select
-          value={compaction ?? ''}
-          onChange={({ target: { value } }) => setCompaction(value ? Number(value) : undefined)}
-        >
-          <option value="" disabled={isReport}>
-            The whole session
+        <option value="" disabled={isReport}>
+          The whole session
+        </option>
+        {compactions.map(({ step: at, kind }) => (
+          <option key={at} value={at}>
+            Around the {kind === 'micro' ? 'micro-compaction' : 'compaction'} at step {at}
           </option>
-          {compactions.map(({ step: at, kind }) => (
-            <option key={at} value={at}>
-              Around the {kind === 'micro' ? 'micro-compaction' : 'compaction'} at step {at}
-            </option>
-          ))}
-        </Select>
-      </Field>
+        ))}
+      </SelectField>
       <div className="field export-format">
         <span className="field-label">Format</span>
         <Segmented<ExportFormat>
@@ -133,11 +129,7 @@ export function ExportDialog({
           <Segmented<ReportPage> label="Page" value={page} options={PAGES} onChange={setPage} />
         </div>
       )}
-      <Checkbox
-        label="Mask secrets, and write ~ for the home folder"
-        checked={mask}
-        onChange={(event) => setMask(event.target.checked)}
-      />
+      <Checkbox label="Mask secrets, and write ~ for the home folder" checked={mask} onChange={setMask} />
       {scan?.error && <Notice tone="danger">{scan.error.message}</Notice>}
       {!preview && !scan?.error && (
         <div className="row muted" role="status">

@@ -30,7 +30,7 @@ export function TraceInput(): ReactNode {
       label="Trace a phrase"
       maxLength={MAX_TRACE_CHARS}
       value={draft ?? traced ?? ''}
-      onChange={(event) => setDraft(event.target.value)}
+      onChange={setDraft}
       onKeyDown={leaveOnEnter}
       onBlur={finish}
     />

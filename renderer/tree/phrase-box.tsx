@@ -27,7 +27,7 @@ export function PhraseBox(): ReactNode {
       style={{ width: 236 }}
       maxLength={MAX_PHRASE_LENGTH}
       value={draft ?? phrase ?? ''}
-      onChange={(event) => setDraft(event.target.value)}
+      onChange={setDraft}
     />
   );
 }

@@ -45,16 +45,12 @@ export function DateFilter({
       max="9999-12-31"
       value={value[end] ?? ''}
       onFocus={() => setChoosing(true)}
-      onChange={(event) => onChange({ ...value, [end]: event.target.value || null })}
+      onChange={(day) => onChange({ ...value, [end]: day || null })}
     />
   );
   return (
     <span className="row">
-      <Select aria-label="Dates" value={chosen} onChange={(event) => choose(event.target.value)}>
-        {[ALL, ...PRESETS.keys(), CUSTOM].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      <Select aria-label="Dates" value={chosen} onChange={choose} names={[ALL, ...PRESETS.keys(), CUSTOM]} />
       {chosen === CUSTOM && (
         <>
           {dayInput('since', 'First day')}

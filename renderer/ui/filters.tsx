@@ -13,7 +13,7 @@ interface FilterSelectProps {
 
 export function FilterSelect({ label, value, values, onChange }: FilterSelectProps): ReactNode {
   return (
-    <Select aria-label={label} value={value ?? ''} onChange={(event) => onChange(event.target.value || null)}>
+    <Select aria-label={label} value={value ?? ''} onChange={(value) => onChange(value || null)}>
       <option value="">All {label.toLowerCase()}s</option>
       {(value === null || values.includes(value) ? values : [value, ...values]).map((option) => (
         <option key={option} value={option}>

@@ -2,7 +2,7 @@ import { type ReactNode, useId, useState } from 'react';
 import { memoryModelOf } from '../../../shared/model/models';
 import { useCall } from '../../app/calls';
 import { useUnsaved } from '../../app/unsaved';
-import { Button, Dialog, Field, Notice, Select, SessionOptions } from '../../ui';
+import { Button, Dialog, Notice, SelectField, SessionOptions } from '../../ui';
 import { startLearning } from '../actions';
 import { PathField } from '../path-field';
 
@@ -34,12 +34,10 @@ export function LearnDialog({ onClose }: { onClose(): void }): ReactNode {
           onClose();
         }}
       >
-        <Field label="From">
-          <Select value={session} onChange={(event) => setChosen(event.target.value)}>
-            <option value="">A file…</option>
-            <SessionOptions sessions={sessions} />
-          </Select>
-        </Field>
+        <SelectField label="From" value={session} onChange={setChosen}>
+          <option value="">A file…</option>
+          <SessionOptions sessions={sessions} />
+        </SelectField>
         {!session && (
           <PathField
             label="Text, log, Markdown or JSON, up to 20 MiB"

@@ -37,7 +37,7 @@ export function NoteEditor({ list, note, content, onChange, onClose }: NoteEdito
         aria-label="Entry"
         rows={3}
         value={content}
-        onChange={(event) => onChange(event.target.value)}
+        onChange={onChange}
         onKeyDown={(event) => {
           if (event.key === 'Escape') {
             // Or the same key would go on to close the question.

@@ -9,7 +9,7 @@ import {
 import { useAction } from '../../app/calls';
 import { updateRoute } from '../../app/router';
 import { confirmDiscard, useUnsaved } from '../../app/unsaved';
-import { Button, Dialog, Field, formatCount, Input, Notice, SafeText, TextArea } from '../../ui';
+import { Button, Dialog, Field, formatCount, Notice, SafeText, TextArea, TextField } from '../../ui';
 
 const ROWS = { description: 2, whenToUse: 3, content: 11 };
 
@@ -85,14 +85,13 @@ export function ProcedureEditor({
         </Notice>
       )}
       {!base && (
-        <Field label="File name">
-          <Input
-            className="mono"
-            placeholder="fix-stale-lockfile.json"
-            value={name}
-            onChange={(event) => change({ name: event.target.value })}
-          />
-        </Field>
+        <TextField
+          label="File name"
+          className="mono"
+          placeholder="fix-stale-lockfile.json"
+          value={name}
+          onChange={(value) => change({ name: value })}
+        />
       )}
       {TEXT_FIELDS.map((field) => (
         <Field key={field} label={`${TEXT_LABELS[field]}, up to ${formatCount(LEARN_LIMITS[field])} tokens`}>
@@ -100,7 +99,7 @@ export function ProcedureEditor({
             className="mono"
             rows={ROWS[field]}
             value={texts[field]}
-            onChange={(event) => change({ texts: { ...texts, [field]: event.target.value } })}
+            onChange={(value) => change({ texts: { ...texts, [field]: value } })}
             onKeyDown={(event) =>
               event.key === 'Enter' && (event.ctrlKey || event.metaKey) && isChanged && save()
             }

@@ -57,8 +57,8 @@ export function ProceduresTab(): ReactNode {
               label="Search procedures"
               maxLength={1000}
               value={query ?? ''}
-              onChange={(event) => {
-                setQuery(event.target.value || null);
+              onChange={(value) => {
+                setQuery(value || null);
                 updateRoute({ selection: null });
               }}
             />

@@ -9,7 +9,7 @@ export function VersionDiff({ versions }: { versions: ProcedureVersion[] }): Rea
   const [from, setFrom] = useState(versions.length - 2);
   const [to, setTo] = useState(versions.length - 1);
   const picker = (label: string, value: number, onChange: (index: number) => void): ReactNode => (
-    <Select aria-label={label} value={value} onChange={(event) => onChange(Number(event.target.value))}>
+    <Select aria-label={label} value={value} onChange={(index) => onChange(Number(index))}>
       {versions.map(({ version, author, updatedAt }, index) => (
         <option key={version} value={index}>
           Version {version}, {AUTHOR_LABELS[author]}, {formatDateTime(updatedAt)}

@@ -19,12 +19,11 @@ import {
   Checkbox,
   CopyButton,
   Dialog,
-  Field,
-  Input,
   Notice,
   SafeText,
-  Select,
+  SelectField,
   SessionOptions,
+  TextField,
 } from '../../ui';
 import './subject.css';
 
@@ -76,54 +75,40 @@ function InBrowser({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
-function NumberInput({
-  label,
-  name,
-}: {
-  label: string;
-  name: 'messages' | 'seed' | 'budget' | 'timeout';
-}): ReactNode {
-  const value = useUnsaved((draft) => draft[name]);
-  return (
-    <Field label={label}>
-      <Input
-        inputMode="numeric"
-        value={value}
-        onChange={(event) => useUnsaved.setState({ [name]: event.target.value })}
-      />
-    </Field>
-  );
-}
-
 function Settings(): ReactNode {
-  const { log, rules, chaos, skip } = useUnsaved();
+  const draft = useUnsaved();
+  const { log, rules, chaos, skip } = draft;
   const sessions = useCall('library.sessions', {}).data ?? [];
   const turn = (name: string, on: boolean): void =>
     useUnsaved.setState({ skip: on ? skip.filter((other) => other !== name) : [...skip, name] });
+  const numberField = (label: string, name: 'messages' | 'seed' | 'budget' | 'timeout'): ReactNode => (
+    <TextField
+      label={label}
+      inputMode="numeric"
+      value={draft[name]}
+      onChange={(value) => useUnsaved.setState({ [name]: value })}
+    />
+  );
   return (
     <>
       <div className="replay-fields">
-        <Field label="Log">
-          <Select value={log} onChange={(event) => useUnsaved.setState({ log: event.target.value })}>
-            <option value="">Synthetic</option>
-            <SessionOptions sessions={sessions} />
-          </Select>
-        </Field>
-        <NumberInput label="Budget in tokens" name="budget" />
-        {log === '' && <NumberInput label="Messages" name="messages" />}
-        <NumberInput label="Seed" name="seed" />
-        <Field label="Valid for">
-          <Select value={rules} onChange={(event) => useUnsaved.setState({ rules: event.target.value })}>
-            <option value="openai">OpenAI chat</option>
-            <option value="anthropic">Anthropic</option>
-          </Select>
-        </Field>
-        <NumberInput label="Seconds for one call" name="timeout" />
+        <SelectField label="Log" value={log} onChange={(value) => useUnsaved.setState({ log: value })}>
+          <option value="">Synthetic</option>
+          <SessionOptions sessions={sessions} />
+        </SelectField>
+        {numberField('Budget in tokens', 'budget')}
+        {log === '' && numberField('Messages', 'messages')}
+        {numberField('Seed', 'seed')}
+        <SelectField label="Valid for" value={rules} onChange={(rules) => useUnsaved.setState({ rules })}>
+          <option value="openai">OpenAI chat</option>
+          <option value="anthropic">Anthropic</option>
+        </SelectField>
+        {numberField('Seconds for one call', 'timeout')}
       </div>
       <Checkbox
         label="Chaos: a summarizer that fails or says nothing"
         checked={chaos}
-        onChange={(event) => useUnsaved.setState({ chaos: event.target.checked })}
+        onChange={(chaos) => useUnsaved.setState({ chaos })}
       />
       <fieldset className="replay-fields subject-invariants">
         <legend className="field-label">Invariants to check</legend>
@@ -133,7 +118,7 @@ function Settings(): ReactNode {
             label={name}
             title={SUBJECT_INVARIANTS[name]}
             checked={!skip.includes(name)}
-            onChange={(event) => turn(name, event.target.checked)}
+            onChange={(checked) => turn(name, checked)}
           />
         ))}
       </fieldset>

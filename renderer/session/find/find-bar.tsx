@@ -43,7 +43,7 @@ export function FindBar({ find, isWindow }: { find: Find; isWindow: boolean }): 
         label={isWindow ? 'Find in this window' : 'Find in this session'}
         maxLength={MAX_QUERY_LENGTH}
         value={text ?? ''}
-        onChange={(event) => setText(event.target.value)}
+        onChange={setText}
         onKeyDown={onKeyDown}
       />
       <span className="muted small number truncate find-count" role="status">

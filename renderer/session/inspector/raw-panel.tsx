@@ -36,11 +36,7 @@ export function RawPanel({ session, selected }: TranscriptTabProps): ReactNode {
         ) : (
           <>
             <div className="section">
-              <Checkbox
-                label="Indent JSON"
-                checked={indent}
-                onChange={(event) => setIndent(event.target.checked)}
-              />
+              <Checkbox label="Indent JSON" checked={indent} onChange={setIndent} />
             </div>
             {records.map((record, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: records can share a line
