@@ -32,22 +32,15 @@ export function ChangeDialog({ change: { agent, action, project } }: { change: C
     };
     apply.mutate({ ...input, fingerprint }, { onSuccess, onError: () => void preview.refetch() });
   }
-  const footer = (
-    <>
-      <Button onClick={closeChange}>Cancel</Button>
-      <Button
-        variant="primary"
-        disabled={!shown?.changes.length}
-        busy={apply.isPending}
-        onClick={() => shown && confirm(shown)}
-      >
-        {verb}
-      </Button>
-    </>
-  );
+  const main = {
+    label: verb,
+    disabled: !shown?.changes.length,
+    busy: apply.isPending,
+    onClick: () => shown && confirm(shown),
+  };
   const fault = preview.error ?? apply.error;
   return (
-    <Dialog title={`${verb} ${name}`} width={760} onClose={closeChange} footer={footer}>
+    <Dialog title={`${verb} ${name}`} width={760} onClose={closeChange} action={main}>
       {action === 'connect' && <ScopeChoice project={project} />}
       {fault && (
         <Notice

@@ -61,20 +61,13 @@ function RepairDialog({ id, onClose }: { id: string; onClose(): void }): ReactNo
     if (saved?.path) toast(`Saved ${saved.path}.`, { tone: 'success' });
     else if (saved) toast(`Your browser is downloading ${filename}.`);
   }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Close</Button>
-      <Button
-        variant="primary"
-        disabled={!copy?.changes.length}
-        onClick={() => copy && save(copy).catch(toastError)}
-      >
-        Save the copy
-      </Button>
-    </>
-  );
+  const action = {
+    label: 'Save the copy',
+    disabled: !copy?.changes.length,
+    onClick: () => copy && save(copy).catch(toastError),
+  };
   return (
-    <Dialog title="Mend a copy" width={680} footer={footer} onClose={onClose}>
+    <Dialog title="Mend a copy" width={680} action={action} closeLabel="Close" onClose={onClose}>
       {copy && <Changes {...copy} />}
       {!copy && (error ? <ErrorState error={error} /> : <Loading label="Mending a copy…" />)}
     </Dialog>

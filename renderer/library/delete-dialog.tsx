@@ -7,18 +7,7 @@ import {
 } from '../../shared/model/deletion';
 import type { Session } from '../../shared/model/session';
 import { call, refresh, useCall } from '../app/calls';
-import {
-  Button,
-  Checkbox,
-  clip,
-  Dialog,
-  Loaded,
-  plural,
-  SafeText,
-  sessionName,
-  toast,
-  toastError,
-} from '../ui';
+import { Checkbox, clip, Dialog, Loaded, plural, SafeText, sessionName, toast, toastError } from '../ui';
 import { type Deletion, selectRow, useDeletion } from './row-actions';
 
 const NOUNS: Record<DerivedKind, string> = {
@@ -52,16 +41,9 @@ function DeleteDialog({ session, heir }: Deletion): ReactNode {
       .finally(() => refresh());
   }
 
-  const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button variant="danger" disabled={!query.data} onClick={erase}>
-        Delete
-      </Button>
-    </>
-  );
+  const action = { label: 'Delete', variant: 'danger', disabled: !query.data, onClick: erase } as const;
   return (
-    <Dialog title="Delete this session?" width={520} onClose={close} footer={footer}>
+    <Dialog title="Delete this session?" width={520} onClose={close} action={action}>
       <Loaded query={query}>
         {(plan) => (
           <>

@@ -7,10 +7,10 @@ import { hrefOf, useRoute } from '../app/router';
 import { SessionBadges } from '../session/session-badges';
 import {
   Badge,
-  Button,
   classes,
   ErrorBoundary,
   isReturning,
+  PlainIconButton,
   plural,
   ScrollArea,
   SortButton,
@@ -176,12 +176,9 @@ const Row = memo(function Row({
       <td className="row library-name" style={{ paddingLeft: 6 + depth * INDENT_PX }}>
         <span className="library-fold">
           {children > 0 && (
-            <Button
-              small
-              variant="ghost"
-              className="button-icon"
+            <PlainIconButton
               icon={isOpen ? ChevronDown : ChevronRight}
-              aria-label="Subagents"
+              label="Subagents"
               aria-expanded={isOpen}
               onClick={() => onToggle(session.id)}
             />
@@ -200,12 +197,10 @@ const Row = memo(function Row({
       </td>
       <Cells session={session} count={columnCount} />
       <td>
-        <Button
-          small
-          variant="ghost"
-          className="button-icon library-delete"
+        <PlainIconButton
+          className="library-delete"
           icon={Trash2}
-          aria-label="Delete"
+          label="Delete"
           title="Delete"
           onClick={() => onDelete(session, index)}
         />

@@ -1,9 +1,9 @@
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { MemscopeError } from '../../shared/model/errors';
 import { MEMORY_EXPORT_FORMATS, type MemoryExportFormat } from '../../shared/model/procedures';
 import { useAction } from '../app/calls';
 import { useUnsaved } from '../app/unsaved';
-import { Button, Checkbox, Dialog, Notice, plural, SafeText, toast } from '../ui';
+import { Button, Checkbox, FormDialog, Notice, plural, SafeText, toast } from '../ui';
 import { PathField } from './path-field';
 
 const LABELS: Record<MemoryExportFormat, string> = {
@@ -14,7 +14,6 @@ const LABELS: Record<MemoryExportFormat, string> = {
 };
 
 export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode {
-  const form = useId();
   const [typed, setFolder] = useUnsaved('folder for memory');
   const folder = typed ?? '';
   const [formats, setFormats] = useState<MemoryExportFormat[]>(['notes', 'skills']);
@@ -30,45 +29,28 @@ export function ExportMemoryDialog({ onClose }: { onClose(): void }): ReactNode 
     };
     write.mutate({ folder: folder.trim(), formats, overwrite }, { onSuccess });
   }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button
-        type="submit"
-        form={form}
-        variant="primary"
-        busy={write.isPending}
-        disabled={!folder.trim() || formats.length === 0}
-      >
-        Export
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Export memory" width={540} onClose={onClose} footer={footer}>
-      <form
-        id={form}
-        className="stack"
-        onChange={() => write.reset()}
-        onSubmit={(event) => {
-          event.preventDefault();
-          run(false);
-        }}
-      >
-        <PathField label="Folder" pick="folder" value={folder} onChange={setFolder} />
-        {MEMORY_EXPORT_FORMATS.map((format) => (
-          <Checkbox
-            key={format}
-            label={LABELS[format]}
-            checked={formats.includes(format)}
-            onChange={(checked) =>
-              setFormats(checked ? [...formats, format] : formats.filter((other) => other !== format))
-            }
-          />
-        ))}
-        {error && <ExportError error={error} onReplace={() => run(true)} />}
-      </form>
-    </Dialog>
+    <FormDialog
+      title="Export memory"
+      width={540}
+      onClose={onClose}
+      action={{ label: 'Export', busy: write.isPending, disabled: !folder.trim() || formats.length === 0 }}
+      onChange={() => write.reset()}
+      onSubmit={() => run(false)}
+    >
+      <PathField label="Folder" pick="folder" value={folder} onChange={setFolder} />
+      {MEMORY_EXPORT_FORMATS.map((format) => (
+        <Checkbox
+          key={format}
+          label={LABELS[format]}
+          checked={formats.includes(format)}
+          onChange={(checked) =>
+            setFormats(checked ? [...formats, format] : formats.filter((other) => other !== format))
+          }
+        />
+      ))}
+      {error && <ExportError error={error} onReplace={() => run(true)} />}
+    </FormDialog>
   );
 }
 

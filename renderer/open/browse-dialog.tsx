@@ -62,6 +62,11 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
       setProblem(messageOf(error));
     }
   });
+  const action = {
+    label: 'Open this whole folder',
+    disabled: !target && !listing,
+    onClick: () => (target ? submit(target, openFolder) : listing && openFolder(listing.path)),
+  };
   const footer = (
     <>
       <Button icon={Upload} onClick={() => picker.current?.click()}>
@@ -75,18 +80,10 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
         onChange={(event) => void openFiles([...(event.target.files ?? [])])}
       />
       <Spacer />
-      <Button onClick={onClose}>Cancel</Button>
-      <Button
-        variant="primary"
-        disabled={!target && !listing}
-        onClick={() => (target ? submit(target, openFolder) : listing && openFolder(listing.path))}
-      >
-        Open this whole folder
-      </Button>
     </>
   );
   return (
-    <Dialog title="Open logs" width={680} onClose={onClose} footer={footer}>
+    <Dialog title="Open logs" width={680} onClose={onClose} footer={footer} action={action}>
       <form
         className="row browse-path"
         onSubmit={(event) => {

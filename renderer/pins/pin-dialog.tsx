@@ -7,7 +7,6 @@ import { useAction, useCall } from '../app/calls';
 import { hrefOf } from '../app/router';
 import { useUnsaved } from '../app/unsaved';
 import {
-  Button,
   Dialog,
   Field,
   formatCount,
@@ -47,16 +46,9 @@ export function PinDialog({
     };
     add.mutate({ text, scope, sessionId: id, step: seed.step ?? undefined }, { onSuccess });
   }
-  const footer = (
-    <>
-      <Button onClick={closePins}>Close</Button>
-      <Button variant="primary" icon={Pin} disabled={!canPin} busy={add.isPending} onClick={pin}>
-        Pin
-      </Button>
-    </>
-  );
+  const action = { label: 'Pin', icon: Pin, disabled: !canPin, busy: add.isPending, onClick: pin };
   return (
-    <Dialog title="Pins" width={600} onClose={closePins} footer={footer}>
+    <Dialog title="Pins" width={600} onClose={closePins} action={action} closeLabel="Close">
       <p className="muted">
         A pin is kept word for word through every later compaction.
         {origin === 'imported' && (

@@ -1,10 +1,11 @@
+import { PlainIconButton } from '../ui';
 import './pins.css';
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Pin } from '../../shared/model/pins';
 import { useAction } from '../app/calls';
 import { hrefOf } from '../app/router';
-import { Badge, Button, lastPathPart, SafeText, toast, visibleText } from '../ui';
+import { Badge, lastPathPart, SafeText, toast, visibleText } from '../ui';
 
 /** `linksSessions` is for a list that holds the pins of several. */
 export function PinList({ pins, linksSessions }: { pins: Pin[]; linksSessions?: boolean }): ReactNode {
@@ -44,13 +45,10 @@ export function PinList({ pins, linksSessions }: { pins: Pin[]; linksSessions?: 
           ) : (
             <Badge>this session</Badge>
           )}
-          <Button
-            small
-            variant="ghost"
-            className="button-icon"
+          <PlainIconButton
             icon={PinOff}
             title="Unpin"
-            aria-label={`Unpin: ${visibleText(pin.text.slice(0, 60))}`}
+            label={`Unpin: ${visibleText(pin.text.slice(0, 60))}`}
             onClick={() => unpin(pin)}
           />
         </li>

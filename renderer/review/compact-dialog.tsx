@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import {
   DEFAULT_COMPACTION_SETTINGS,
   type SettingsChange,
@@ -10,9 +10,8 @@ import type { Session } from '../../shared/model/session';
 import { call, useAction, useCall } from '../app/calls';
 import { useUnsaved } from '../app/unsaved';
 import {
-  Button,
   Checkbox,
-  Dialog,
+  FormDialog,
   Notice,
   SafeText,
   Segmented,
@@ -49,7 +48,6 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
   const [prefersFork, setPrefersFork] = useState(false);
   const [saveNotes, setSaveNotes] = useState(false);
   const ticket = useRef(crypto.randomUUID());
-  const form = useId();
 
   const model = (models?.endpoint && models.summary?.model) ?? null;
   const canStay = own !== undefined && (step === null || step === session.steps - 1);
@@ -67,8 +65,7 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
   const sendsToFlush = mayFlush && (isFixed || saveNotes) && memoryModelOf(models);
   const change = (more: SettingsChange): void => setChanges({ ...changes, ...more });
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     if (start.isPending) return;
     const request = {
       ticket: ticket.current,
@@ -101,99 +98,91 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
 
   const problem =
     start.error?.message ?? (start.data && 'result' in start.data ? start.data.result.message : null);
-  const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button variant="primary" type="submit" form={form} busy={start.isPending}>
-        {isFixed && own?.review === 'never' ? 'Compact' : 'Propose'}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <FormDialog
       title={forkAt === undefined ? 'Compact this session' : `Compact at step ${forkAt}`}
       width={500}
       onClose={close}
-      footer={footer}
+      action={{ label: isFixed && own?.review === 'never' ? 'Compact' : 'Propose', busy: start.isPending }}
+      className="compact-form"
+      onSubmit={submit}
     >
-      <form id={form} className="stack compact-form" onSubmit={submit}>
-        <p className="muted">
-          {forkAt === undefined
-            ? 'The session’s own window is compacted. Nothing is deleted, and it can be undone.'
-            : 'The window at this step is copied into a fork, and you review the proposal. This session is not changed.'}
-        </p>
-        {canStay && step !== null && (
-          <Segmented
-            label="What to compact"
-            value={prefersFork ? 'fork' : 'own'}
-            options={[
-              { value: 'own', label: 'This session' },
-              { value: 'fork', label: 'A fork of it' },
-            ]}
-            onChange={(value) => {
-              setPrefersFork(value === 'fork');
-              setChanges({});
-            }}
-          />
-        )}
-        <TextField
-          label="Focus (optional)"
-          value={focus}
-          maxLength={10_000}
-          disabled={!summarizes}
-          placeholder="What the summary should keep above all"
-          onChange={setFocus}
+      <p className="muted">
+        {forkAt === undefined
+          ? 'The session’s own window is compacted. Nothing is deleted, and it can be undone.'
+          : 'The window at this step is copied into a fork, and you review the proposal. This session is not changed.'}
+      </p>
+      {canStay && step !== null && (
+        <Segmented
+          label="What to compact"
+          value={prefersFork ? 'fork' : 'own'}
+          options={[
+            { value: 'own', label: 'This session' },
+            { value: 'fork', label: 'A fork of it' },
+          ]}
+          onChange={(value) => {
+            setPrefersFork(value === 'fork');
+            setChanges({});
+          }}
         />
-        <div className="compact-settings">
-          <SelectField
-            label="Strategy"
-            value={strategy}
-            disabled={isFixed}
-            onChange={(strategy: StrategyName) => change({ strategy })}
-            names={STRATEGY_NAMES}
-          />
-          <SelectField
-            label="Summarizer"
-            value={summarizer}
-            disabled={isFixed || !summarizes}
-            onChange={(value: typeof summarizer) => change({ summarizer: value })}
-          >
-            <option value="offline">Offline (extractive)</option>
-            <option value="model" disabled={!model}>
-              {model ?? 'A model (see Settings)'}
-            </option>
-          </SelectField>
-          <TextField
-            label="Budget, in tokens"
-            key={String(prefersFork)}
-            type="number"
-            required
-            min={1}
-            max={1e9}
-            disabled={isFixed}
-            defaultValue={budgetTokens}
-            onChange={(value) => change({ budgetTokens: Number.parseFloat(value) })}
-          />
-        </div>
-        <p className="muted small">
-          {STRATEGIES[strategy]}
-          {mayFlush && isFixed && ' Lasting notes are saved to Memory first.'}
-        </p>
-        {mayFlush && !isFixed && (
-          <Checkbox label="Save lasting notes to Memory first" checked={saveNotes} onChange={setSaveNotes} />
-        )}
-        {(sendsToSummarize || sendsToFlush) && (
-          <Notice>
-            The window is sent to {models?.endpoint?.baseUrl}, with secrets masked
-            {sendsToSummarize ? '.' : ', to save those notes.'}
-          </Notice>
-        )}
-        {problem && (
-          <Notice tone="danger">
-            <SafeText text={problem} max={600} />
-          </Notice>
-        )}
-      </form>
-    </Dialog>
+      )}
+      <TextField
+        label="Focus (optional)"
+        value={focus}
+        maxLength={10_000}
+        disabled={!summarizes}
+        placeholder="What the summary should keep above all"
+        onChange={setFocus}
+      />
+      <div className="compact-settings">
+        <SelectField
+          label="Strategy"
+          value={strategy}
+          disabled={isFixed}
+          onChange={(strategy: StrategyName) => change({ strategy })}
+          names={STRATEGY_NAMES}
+        />
+        <SelectField
+          label="Summarizer"
+          value={summarizer}
+          disabled={isFixed || !summarizes}
+          onChange={(value: typeof summarizer) => change({ summarizer: value })}
+        >
+          <option value="offline">Offline (extractive)</option>
+          <option value="model" disabled={!model}>
+            {model ?? 'A model (see Settings)'}
+          </option>
+        </SelectField>
+        <TextField
+          label="Budget, in tokens"
+          key={String(prefersFork)}
+          type="number"
+          required
+          min={1}
+          max={1e9}
+          disabled={isFixed}
+          defaultValue={budgetTokens}
+          onChange={(value) => change({ budgetTokens: Number.parseFloat(value) })}
+        />
+      </div>
+      <p className="muted small">
+        {STRATEGIES[strategy]}
+        {mayFlush && isFixed && ' Lasting notes are saved to Memory first.'}
+      </p>
+      {mayFlush && !isFixed && (
+        <Checkbox label="Save lasting notes to Memory first" checked={saveNotes} onChange={setSaveNotes} />
+      )}
+      {(sendsToSummarize || sendsToFlush) && (
+        <Notice>
+          The window is sent to {models?.endpoint?.baseUrl}, with secrets masked
+          {sendsToSummarize ? '.' : ', to save those notes.'}
+        </Notice>
+      )}
+      {problem && (
+        <Notice tone="danger">
+          <SafeText text={problem} max={600} />
+        </Notice>
+      )}
+    </FormDialog>
   );
 }

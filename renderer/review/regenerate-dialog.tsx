@@ -1,6 +1,6 @@
-import { type FormEvent, type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import { useUnsaved } from '../app/unsaved';
-import { Button, Dialog, Notice, TextField } from '../ui';
+import { FormDialog, Notice, TextField } from '../ui';
 
 interface RegenerateDialogProps {
   /** The note is kept until another proposal has come. */
@@ -20,36 +20,29 @@ export function RegenerateDialog({
 }: RegenerateDialogProps): ReactNode {
   const [typed, setNote] = useUnsaved(`note ${proposalId}`);
   const note = typed ?? '';
-  const form = useId();
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     onSubmit(note.trim() || undefined);
     onClose();
   }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" type="submit" form={form}>
-        Regenerate
-      </Button>
-    </>
-  );
   const hint = isExtractive
     ? 'The extractive summarizer follows no instructions. It favours passages that share words with the note.'
     : 'The summarizer is told that its first attempt was turned down, and why.';
   return (
-    <Dialog title="Regenerate the summary" onClose={onClose} footer={footer}>
-      <form id={form} className="stack" onSubmit={submit}>
-        <TextField
-          label="Note"
-          hint={hint}
-          value={note}
-          maxLength={10_000}
-          placeholder="What it should keep"
-          onChange={setNote}
-        />
-        {isEdited && <Notice>Your edits will be merged into the new summary.</Notice>}
-      </form>
-    </Dialog>
+    <FormDialog
+      title="Regenerate the summary"
+      onClose={onClose}
+      action={{ label: 'Regenerate' }}
+      onSubmit={submit}
+    >
+      <TextField
+        label="Note"
+        hint={hint}
+        value={note}
+        maxLength={10_000}
+        placeholder="What it should keep"
+        onChange={setNote}
+      />
+      {isEdited && <Notice>Your edits will be merged into the new summary.</Notice>}
+    </FormDialog>
   );
 }

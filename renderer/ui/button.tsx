@@ -71,6 +71,19 @@ export function IconButton({ label, keys, className, ...rest }: IconButtonProps)
   );
 }
 
+/** An `IconButton` without the tooltip, which would slow a list that has one in each row. */
+export function PlainIconButton({ label, className, ...rest }: Omit<IconButtonProps, 'keys'>): ReactNode {
+  return (
+    <Button
+      small
+      variant="ghost"
+      aria-label={label}
+      className={classes('button-icon', className)}
+      {...rest}
+    />
+  );
+}
+
 /** A button that reads as a link, for a place such as "step 12". */
 export function LinkButton({ className, ...rest }: ComponentProps<'button'>): ReactNode {
   return <button type="button" className={classes('link', className)} {...rest} />;

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { Button } from './button';
 import { Dialog } from './dialog';
 
 interface Question {
@@ -29,16 +28,17 @@ export function confirm(question: Question): Promise<boolean> {
 export function ConfirmHost(): ReactNode {
   const { open } = useQuestion();
   if (!open) return null;
-  const footer = (
-    <>
-      <Button onClick={() => open.answer(false)}>Cancel</Button>
-      <Button variant={open.danger ? 'danger' : 'primary'} onClick={() => open.answer(true)}>
-        {open.action}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={open.title} width={440} onClose={() => open.answer(false)} footer={footer}>
+    <Dialog
+      title={open.title}
+      width={440}
+      onClose={() => open.answer(false)}
+      action={{
+        label: open.action,
+        variant: open.danger ? 'danger' : 'primary',
+        onClick: () => open.answer(true),
+      }}
+    >
       <div className="pre">{open.message}</div>
     </Dialog>
   );

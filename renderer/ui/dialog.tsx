@@ -1,12 +1,16 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
-import { Button } from './button';
+import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { Button, type ButtonProps } from './button';
+import { classes } from './classes';
 
 interface DialogProps {
   title: string;
   onClose(): void;
-  /** Buttons, the main one last. */
+  /** The main button, which ends the footer. One that closes the dialog stands before it. */
+  action?: ButtonProps & { label: string };
+  closeLabel?: string;
+  /** What the footer holds before those two. */
   footer?: ReactNode;
   width?: number;
   /** No header and no padding: the children fill it. */
@@ -15,7 +19,9 @@ interface DialogProps {
 }
 
 /** Open for as long as it is mounted. */
-export function Dialog({ title, onClose, footer, width = 480, bare, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, onClose, action, closeLabel = 'Cancel', footer, width = 480, bare, children } = props;
+  const { label, ...main } = action ?? {};
   const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -43,10 +49,44 @@ export function Dialog({ title, onClose, footer, width = 480, bare, children }: 
               {children}
             </div>
           )}
-          {footer && <div className="row dialog-footer">{footer}</div>}
+          {(footer || action) && (
+            <div className="row dialog-footer">
+              {footer}
+              {action && <Button onClick={onClose}>{closeLabel}</Button>}
+              {action && (
+                <Button variant="primary" {...main}>
+                  {label}
+                </Button>
+              )}
+            </div>
+          )}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  action: NonNullable<DialogProps['action']>;
+  className?: string;
+  onChange?(): void;
+  onSubmit(): void;
+}
+
+/** Its main button submits the fields, and so does Enter in one of them. */
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { action, className, onChange, onSubmit, children, ...dialog } = props;
+  const form = useId();
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    onSubmit();
+  }
+  return (
+    <Dialog {...dialog} action={{ ...action, type: 'submit', form }}>
+      <form id={form} className={classes('stack', className)} onChange={onChange} onSubmit={submit}>
+        {children}
+      </form>
+    </Dialog>
   );
 }
 

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../shared/model/errors';
-import { Button } from './button';
+import { Button, PlainIconButton } from './button';
 import type { Tone } from './classes';
 import { SafeText } from './text';
 
@@ -68,14 +68,7 @@ export function Toasts(): ReactNode {
               {entry.action.label}
             </Button>
           )}
-          <Button
-            small
-            variant="ghost"
-            className="button-icon"
-            icon={X}
-            aria-label="Dismiss"
-            onClick={() => dismiss(entry)}
-          />
+          <PlainIconButton icon={X} label="Dismiss" onClick={() => dismiss(entry)} />
         </div>
       ))}
     </section>

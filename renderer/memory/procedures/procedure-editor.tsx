@@ -61,20 +61,13 @@ export function ProcedureEditor({
   async function leave(): Promise<void> {
     if ((!isChanged && name === '') || (await confirmDiscard())) close();
   }
-  const footer = (
-    <>
-      <Button onClick={() => void leave()}>Cancel</Button>
-      <Button variant="primary" disabled={!isChanged} busy={write.isPending} onClick={() => save()}>
-        Save{base && ` as version ${base.version + 1}`}
-      </Button>
-    </>
-  );
+  const label = base ? `Save as version ${base.version + 1}` : 'Save';
   return (
     <Dialog
       title={base ? `Edit ${base.filename}` : 'New procedure'}
       width={720}
       onClose={() => void leave()}
-      footer={footer}
+      action={{ label, disabled: !isChanged, busy: write.isPending, onClick: () => save() }}
     >
       {write.error && (
         <Notice

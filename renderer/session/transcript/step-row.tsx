@@ -7,7 +7,7 @@ import type { WindowItem } from '../../../shared/model/window';
 import { useCall } from '../../app/calls';
 import { hrefOf } from '../../app/router';
 import { pinStep } from '../../pins/pinning';
-import { Badge, Button, classes, Tokens } from '../../ui';
+import { Badge, classes, PlainIconButton, Tokens } from '../../ui';
 import { compactionName } from '../compaction-name';
 import { explain } from '../selection';
 import { pageOf } from '../step-pages';
@@ -60,21 +60,17 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
           <span className="muted">{page.error?.message}</span>
         )}
       </div>
-      <Button
-        small
-        variant="ghost"
-        className="button-icon step-action"
+      <PlainIconButton
+        className="step-action"
         icon={Pin}
-        aria-label="Pin this message"
+        label="Pin this message"
         title="Pin this message, or the selected words (P)"
         onClick={() => pinStep(sessionId, step)}
       />
-      <Button
-        small
-        variant="ghost"
-        className="button-icon step-action"
+      <PlainIconButton
+        className="step-action"
         icon={History}
-        aria-label="What did it know about this?"
+        label="What did it know about this?"
         title="What did it know about this? (K)"
         onClick={() => {
           onSelect(step);
