@@ -79,9 +79,7 @@ function Row({ row }: { row: WindowRow }): ReactNode {
     >
       <span className="muted number window-row-step">{step}</span>
       <Swatch kind={kind} />
-      <span className="truncate spacer">
-        <SafeText text={label} />
-      </span>
+      <SafeText as="span" className="truncate spacer" text={label} />
       <span className="visually-hidden">{disposition}</span>
       <span className="muted">
         <Tokens value={tokens} provenance="estimated" compact />

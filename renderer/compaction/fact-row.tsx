@@ -34,9 +34,7 @@ export function FactText({ fact }: { fact: ReportedFact }): ReactNode {
   const shown = folders.length > SHOWN_FOLDERS ? ['…', ...folders.slice(-SHOWN_FOLDERS)] : folders;
   return (
     <span className="fact-text mono" title={visibleText(fact.text)}>
-      <span className="muted">
-        <SafeText text={[...shown, ''].join('/')} />
-      </span>
+      <SafeText as="span" className="muted" text={[...shown, ''].join('/')} />
       <SafeText text={name} />
     </span>
   );
@@ -76,9 +74,7 @@ export function FactRow({ fact }: { fact: ReportedFact }): ReactNode {
           )}
         </span>
         {evidence && evidence.text !== fact.text && (
-          <blockquote className="fact-evidence small">
-            <SafeText text={evidence.text} />
-          </blockquote>
+          <SafeText as="blockquote" className="fact-evidence small" text={evidence.text} />
         )}
       </div>
       <SavedBadge fact={fact} />

@@ -31,9 +31,7 @@ function HarmCard({ harm }: { harm: Harm }): ReactNode {
             </span>
           )}
         </div>
-        <p>
-          <SafeText text={harm.message} />
-        </p>
+        <SafeText as="p" text={harm.message} />
       </div>
       <div className="harm-moments">
         <Moment title="What it knew" step={harm.sourceStep} line={harm.sourceLine} text={shown(harm.knew)}>
@@ -64,9 +62,7 @@ function Moment({ title, step, line, text, children }: MomentProps): ReactNode {
         </span>
         {line !== null && <span className="muted number">line {formatCount(line)}</span>}
       </div>
-      <pre className="pre spacer">
-        <SafeText text={text} />
-      </pre>
+      <SafeText as="pre" className="pre spacer" text={text} />
       <div className="small">{children}</div>
     </div>
   );

@@ -12,9 +12,8 @@ import {
   LinkButton,
   Loaded,
   Meter,
-  Notice,
+  Problem,
   plural,
-  SafeText,
   Section,
   toastError,
 } from '../ui';
@@ -80,11 +79,7 @@ export function SecondOpinion(cut: Cut): ReactNode {
 
   return (
     <Section title="Second opinion" aside={whatIsSent}>
-      {job?.state === 'failed' && job.error && (
-        <Notice tone="danger">
-          <SafeText text={job.error.message} max={1000} />
-        </Notice>
-      )}
+      {job?.state === 'failed' && <Problem text={job.error?.message} max={1000} />}
       {request()}
       {job?.result && <Answer {...job.result} onDiscard={() => keep(cut, { opinion: null })} />}
       {isShowingDigest && <DigestDialog cut={cut} onClose={() => setShowingDigest(false)} />}

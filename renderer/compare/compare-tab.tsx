@@ -16,7 +16,7 @@ import {
   formatCount,
   Input,
   Meter,
-  Notice,
+  Problem,
   Spacer,
   Toolbar,
 } from '../ui';
@@ -126,11 +126,7 @@ export function CompareTab({ session }: SessionProps): ReactNode {
           )}
         </Toolbar>
       </form>
-      {problem && (
-        <Notice banner tone="danger">
-          {problem}
-        </Notice>
-      )}
+      <Problem banner text={problem} />
       <Outcome job={job} />
     </>
   );

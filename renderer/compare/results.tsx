@@ -106,9 +106,7 @@ function columnsOf(
 function LostFact({ fact }: { fact: NeededFact }): ReactNode {
   return (
     <li>
-      <div className="mono">
-        <SafeText text={fact.text} max={200} />
-      </div>
+      <SafeText as="div" className="mono" text={fact.text} max={200} />
       <div className="muted small">
         {fact.kind}, from <StepLink step={fact.sourceStep} />, used at{' '}
         <StepLink step={fact.step} line={fact.line} />

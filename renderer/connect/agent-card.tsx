@@ -9,6 +9,7 @@ import {
   formatDateTime,
   LinkButton,
   Notice,
+  Problem,
   SafeText,
   Spacer,
   type Tone,
@@ -50,11 +51,7 @@ export function AgentCard({ connection }: { connection: AgentConnection }): Reac
           </Button>
         )}
       </div>
-      {problem !== null && (
-        <Notice tone={connected ? 'danger' : 'warning'}>
-          <SafeText text={problem} max={1000} />
-        </Notice>
-      )}
+      <Problem tone={connected ? 'danger' : 'warning'} text={problem} max={1000} />
       <UserSteps steps={userSteps} />
       {connected && <Activity connection={connection} onPreview={preview} />}
     </article>
@@ -91,9 +88,7 @@ function Activity({ connection, onPreview }: ActivityProps): ReactNode {
         <LinkButton onClick={() => onPreview('disconnect', project)}>Disconnect this project…</LinkButton>
       )}
       {files.map((file) => (
-        <div key={file} className="mono muted">
-          <SafeText text={file} />
-        </div>
+        <SafeText as="div" key={file} className="mono muted" text={file} />
       ))}
     </div>
   ));

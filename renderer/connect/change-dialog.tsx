@@ -5,7 +5,7 @@ import { callQuery, useAction } from '../app/calls';
 import { setParam } from '../app/router';
 import { useUnsaved } from '../app/unsaved';
 import { PathField } from '../memory/path-field';
-import { Button, Dialog, Loading, Notice, plural, SafeText, Segmented, toast, useSettled } from '../ui';
+import { Button, Dialog, Loading, Problem, plural, SafeText, Segmented, toast, useSettled } from '../ui';
 import { UserSteps } from './agent-card';
 import { type Change, closeChange } from './change';
 
@@ -42,14 +42,11 @@ export function ChangeDialog({ change: { agent, action, project } }: { change: C
   return (
     <Dialog title={`${verb} ${name}`} width={760} onClose={closeChange} action={main}>
       {action === 'connect' && <ScopeChoice project={project} />}
-      {fault && (
-        <Notice
-          tone="danger"
-          action={preview.error && <Button onClick={() => void preview.refetch()}>Try again</Button>}
-        >
-          <SafeText text={fault.message} max={1000} />
-        </Notice>
-      )}
+      <Problem
+        text={fault?.message}
+        max={1000}
+        action={preview.error && <Button onClick={() => void preview.refetch()}>Try again</Button>}
+      />
       {shown ? <Preview change={shown} /> : !preview.error && project !== '' && <Loading />}
     </Dialog>
   );
@@ -96,9 +93,7 @@ function Preview({ change: { changes, userSteps } }: { change: SettingsChange })
       <UserSteps steps={userSteps} />
       {changes.map(({ file, diff }) => (
         <figure key={file} className="box diff connect-diff mono">
-          <figcaption>
-            <SafeText text={file} />
-          </figcaption>
+          <SafeText as="figcaption" text={file} />
           <DiffLines diff={diff} />
         </figure>
       ))}

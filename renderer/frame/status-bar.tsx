@@ -5,7 +5,7 @@ import { usePush } from '../app/calls';
 import { cancelJob, useJobs } from '../app/jobs';
 import { connection } from '../bridge';
 import { useOpening } from '../open/opening';
-import { Button, formatPercent, Meter, Notice, SafeText, toast, withdrawToasts } from '../ui';
+import { Button, formatPercent, Meter, Problem, SafeText, toast, withdrawToasts } from '../ui';
 
 const CONNECTION_MESSAGES = {
   lost: 'The connection to Memscope is lost. Trying again…',
@@ -24,13 +24,7 @@ export function StatusBar(): ReactNode {
       toast(`${label}: ${error?.message}`, { tone: 'danger', until: [label] });
     if (jobState === 'done') withdrawToasts(label);
   });
-  if (state !== 'connected') {
-    return (
-      <Notice banner tone="danger">
-        {CONNECTION_MESSAGES[state]}
-      </Notice>
-    );
-  }
+  if (state !== 'connected') return <Problem banner text={CONNECTION_MESSAGES[state]} />;
   if (running.length === 0 && !upload) return null;
   return (
     <section className="status-bar" aria-label="Running work">
@@ -62,9 +56,7 @@ function Progress({
       <span className="truncate">
         <SafeText text={label} max={200} />{' '}
         {detail && !label.includes(detail) && (
-          <span className="muted">
-            <SafeText text={detail} max={200} />
-          </span>
+          <SafeText as="span" className="muted" text={detail} max={200} />
         )}
       </span>
     </div>

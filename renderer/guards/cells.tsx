@@ -42,9 +42,7 @@ export function LockCell({ status, now }: CellProps): ReactNode {
   return (
     <>
       <div className="row">
-        <span className="truncate">
-          <SafeText text={holderName(lock.holder, lock.pid)} max={40} />
-        </span>
+        <SafeText as="span" className="truncate" text={holderName(lock.holder, lock.pid)} max={40} />
         {/* Long after its lease, a pid may belong to any process. */}
         {stands ? <Badge {...badge}>{label}</Badge> : <Badge>expired</Badge>}
       </div>
@@ -84,9 +82,7 @@ export function CooldownCell({ status, now }: CellProps): ReactNode {
         )}
       </div>
       {cooldown?.reason && (
-        <div className="muted small guard-detail">
-          <SafeText text={cooldown.reason} max={400} />
-        </div>
+        <SafeText as="div" className="muted small guard-detail" text={cooldown.reason} max={400} />
       )}
     </>
   );

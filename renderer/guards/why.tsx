@@ -11,9 +11,7 @@ export function Why({ explanation }: { explanation: Explanation }): ReactNode {
       title={`Did it compact at step ${explanation.step}?`}
       aside={<OutcomeBadge outcome={explanation.outcome} />}
     >
-      <p className="guard-why">
-        <SafeText text={explanation.sentence} max={600} />
-      </p>
+      <SafeText as="p" className="guard-why" text={explanation.sentence} max={600} />
     </Section>
   );
 }

@@ -54,9 +54,7 @@ export function BreakdownPane({ focus }: { focus: Focus }): ReactNode {
   return (
     <aside className="pane insights-breakdown" aria-label="Sessions behind the figure">
       <Toolbar>
-        <h2 className="spacer truncate">
-          <SafeText text={title} max={200} />
-        </h2>
+        <SafeText as="h2" className="spacer truncate" text={title} max={200} />
         {!item && (
           <Button small onClick={() => changeFilters(narrowed)}>
             Filter by it

@@ -118,9 +118,7 @@ function SessionCost({ id, insights }: { id: string; insights: Insights }): Reac
               ]}
             />
             {caveatsOf(insights).map((caveat) => (
-              <p key={caveat} className="muted small">
-                <SafeText text={caveat} max={600} />
-              </p>
+              <SafeText as="p" key={caveat} className="muted small" text={caveat} max={600} />
             ))}
           </>
         )}

@@ -47,9 +47,7 @@ export function PathName({ path }: { path: string }): ReactNode {
   return (
     <span title={visibleText(path)}>
       <SafeText text={path.slice(cut + 1)} max={200} />{' '}
-      <span className="muted small">
-        <SafeText text={path.slice(0, Math.max(0, cut))} max={400} />
-      </span>
+      <SafeText as="span" className="muted small" text={path.slice(0, Math.max(0, cut))} max={400} />
     </span>
   );
 }

@@ -39,9 +39,7 @@ export function Suggestions({ insights: { suggestions } }: { insights: Insights 
           </p>
           {line !== null && (
             <div className="row suggestion-line">
-              <code className="mono spacer">
-                <SafeText text={line} max={1000} />
-              </code>
+              <SafeText as="code" className="mono spacer" text={line} max={1000} />
               <CopyButton text={line} label="Copy the line" />
             </div>
           )}

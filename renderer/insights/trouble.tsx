@@ -17,9 +17,7 @@ export function WorstCompactions({ insights: { compactions } }: { insights: Insi
         <div key={`${one.session} ${one.step}`} className="insights-entry">
           <VerdictBadge verdict={one.verdict} />
           <div>
-            <p>
-              <SafeText text={one.headline} max={400} />
-            </p>
+            <SafeText as="p" text={one.headline} max={400} />
             <PlaceLink place={one} tab={COMPACTION_TAB} />
           </div>
         </div>
@@ -39,9 +37,7 @@ export function Recurrences({ insights: { harms, recurring } }: { insights: Insi
         <div key={`${kind} ${text}`} className="insights-entry">
           <Badge>{MISHAP_LABELS[kind]}</Badge>
           <div>
-            <p>
-              <SafeText text={text} max={400} />
-            </p>
+            <SafeText as="p" text={text} max={400} />
             <EvidenceList sessions={sessions} evidence={evidence} />
           </div>
         </div>

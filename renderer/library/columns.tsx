@@ -49,9 +49,7 @@ export const COLUMNS: LibraryColumn[] = [
       project === null ? (
         <NotLogged />
       ) : (
-        <span title={visibleText(project)}>
-          <SafeText text={lastPathPart(project)} max={100} />
-        </span>
+        <SafeText as="span" title={visibleText(project)} text={lastPathPart(project)} max={100} />
       ),
   ),
   column(

@@ -82,9 +82,7 @@ function DerivedChoices({ derived, chosen, onChange }: ChoicesProps): ReactNode 
           />
           <ul className="derived-list muted small">
             {names[kind].map(([key, name]) => (
-              <li key={key} className="truncate" title={name}>
-                <SafeText text={name} />
-              </li>
+              <SafeText as="li" key={key} className="truncate" title={name} text={name} />
             ))}
           </ul>
         </div>

@@ -38,9 +38,7 @@ function TroubleLink({ kind, session, step, headline }: Trouble): ReactNode {
       href={hrefOf({ screen: 'session', sessionId: session.id, ...place })}
     >
       {kind === 'damaged' ? <Badge tone="danger">Damaged</Badge> : <VerdictBadge verdict={kind} />}
-      <span className="truncate">
-        <SafeText text={headline} />
-      </span>
+      <SafeText as="span" className="truncate" text={headline} />
       <span className="truncate muted small">{sessionName(session)}</span>
     </a>
   );

@@ -63,9 +63,7 @@ function ExportError({ error, onReplace }: { error: Error; onReplace(): void }):
     <Notice tone="danger" action={isConflict && replace}>
       <SafeText text={headline} />
       {files.map((file) => (
-        <div key={file} className="mono small pre">
-          <SafeText text={file} />
-        </div>
+        <SafeText as="div" key={file} className="mono small pre" text={file} />
       ))}
     </Notice>
   );

@@ -62,17 +62,11 @@ export function MemorySection({ session, step }: SessionProps): ReactNode {
         <div key={at} className="stack memory-change">
           <div className="row">
             <Badge tone={TONES[outcome]}>{outcome}</Badge>
-            <span className="truncate">
-              <SafeText text={title} />
-            </span>
+            <SafeText as="span" className="truncate" text={title} />
             <span className="muted small number">{AUTHOR_LABELS[author]}</span>
           </div>
           {content && <CodeBlock text={content} />}
-          {reason && (
-            <span className="field-error">
-              <SafeText text={reason} />
-            </span>
-          )}
+          {reason && <SafeText as="span" className="field-error" text={reason} />}
         </div>
       ))}
     </Section>

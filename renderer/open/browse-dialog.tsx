@@ -14,7 +14,7 @@ import {
   IconButton,
   Input,
   Loaded,
-  Notice,
+  Problem,
   SafeText,
   Spacer,
   VirtualList,
@@ -107,11 +107,7 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
           onClick={() => listing?.parent && enter(listing.parent)}
         />
       </form>
-      {problem && (
-        <Notice tone="danger">
-          <SafeText text={problem} />
-        </Notice>
-      )}
+      <Problem text={problem} />
       <div className="box browse-entries">
         <Loaded query={query}>
           {(found) => <Entries key={found.path} listing={found} onEnter={enter} />}
@@ -132,9 +128,7 @@ function Entries({ listing, onEnter }: { listing: FolderListing; onEnter(folder:
           onClick={() => (isFolder ? onEnter(path) : void importLogs({ paths: [path] }, 'session'))}
         >
           {isFolder ? <Folder size={14} aria-hidden /> : <FileText size={14} className="muted" aria-hidden />}
-          <span className="truncate">
-            <SafeText text={name} />
-          </span>
+          <SafeText as="span" className="truncate" text={name} />
           <span className="muted small number">{isFolder ? '' : formatBytes(bytes)}</span>
           <span className="muted small number">{formatAgo(modifiedAt)}</span>
         </button>

@@ -20,9 +20,7 @@ export function FoundFolders(): ReactNode {
                   <span className="muted small">
                     {plural(files, 'file')} · {formatBytes(bytes)} · {formatAgo(lastModifiedAt)}
                   </span>
-                  <div className="muted mono truncate">
-                    <SafeText text={path} />
-                  </div>
+                  <SafeText as="div" className="muted mono truncate" text={path} />
                 </div>
                 <Button aria-label={`Import ${agent} logs`} onClick={() => open([path])}>
                   Import

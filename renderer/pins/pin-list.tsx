@@ -28,9 +28,7 @@ export function PinList({ pins, linksSessions }: { pins: Pin[]; linksSessions?: 
     <ul className="box pin-list" aria-label="Pins">
       {pins.map((pin) => (
         <li key={pin.id} className="row">
-          <span className="spacer pre">
-            <SafeText text={pin.text} max={400} />
-          </span>
+          <SafeText as="span" className="spacer pre" text={pin.text} max={400} />
           {pin.project !== null ? (
             <Badge tone="accent" title={`For every session in ${pin.project}`}>
               project <SafeText text={lastPathPart(pin.project)} max={30} />

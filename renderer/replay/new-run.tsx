@@ -16,7 +16,7 @@ import { useAction, useCall } from '../app/calls';
 import { navigate, openSession, setParam, useParam } from '../app/router';
 import { useOnce } from '../app/use-once';
 import { COMPARE_TAB } from '../compare/state';
-import { Button, LinkButton, Notice, SelectField, SessionOptions, Spacer, useKeptScroll } from '../ui';
+import { Button, LinkButton, Problem, SelectField, SessionOptions, Spacer, useKeptScroll } from '../ui';
 import { groupValues, useFormDraft, useSetting } from './form-draft';
 import { ChoiceField, FieldGroup, NumberField, SwitchField } from './form-fields';
 import { playOnOpen } from './playback';
@@ -153,7 +153,7 @@ export function NewRun(): ReactNode {
           ))}
         </FieldGroup>
       )}
-      {problem && <Notice tone="danger">{problem}</Notice>}
+      <Problem text={problem} />
       <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
         {isRange(seed) ? 'Run the seeds' : 'Start replay'}
       </Button>

@@ -13,6 +13,7 @@ import {
   Loaded,
   Loading,
   Notice,
+  Problem,
   plural,
   SafeText,
   Segmented,
@@ -28,12 +29,7 @@ const POLL_MS = 150;
 
 /** How the run ended, if badly, once the cursor is there. */
 function Ending({ run }: { run: Run }): ReactNode {
-  if (run.error)
-    return (
-      <Notice banner tone="danger">
-        <SafeText text={run.error.message} />
-      </Notice>
-    );
+  if (run.error) return <Problem banner text={run.error.message} />;
   if (run.state === 'cancelled' || run.state === 'interrupted') {
     return (
       <Notice banner>
@@ -50,9 +46,7 @@ function Ending({ run }: { run: Run }): ReactNode {
           <strong>{invariant}</strong> broke at step {formatCount(step)}. <SafeText text={message} />
         </p>
       ))}
-      <code>
-        <SafeText text={run.command} />
-      </code>
+      <SafeText as="code" text={run.command} />
     </Notice>
   );
 }
@@ -87,11 +81,7 @@ function Player({ run }: { run: Run }): ReactNode {
       </RunHeader>
       <Transport run={run} playback={playback} />
       {step === playback.lastStep && <Ending run={run} />}
-      {inconclusive && run.steps > 0 && (
-        <Notice banner tone="warning">
-          <SafeText text={inconclusive} />
-        </Notice>
-      )}
+      {inconclusive && run.steps > 0 && <Problem banner tone="warning" text={inconclusive} />}
       {run.steps > 0 && tab && (
         <div className="replay-stage">
           <tab.Stage run={run} step={step} seek={playback.seek} />

@@ -6,7 +6,18 @@ import { useAction } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
 import { hrefOf } from '../app/router';
 import { COMPACTION_TAB } from '../compaction/current';
-import { Badge, Button, CopyButton, Markdown, Notice, SafeText, ScrollArea, Section, Tooltip } from '../ui';
+import {
+  Badge,
+  Button,
+  CopyButton,
+  Markdown,
+  Notice,
+  Problem,
+  SafeText,
+  ScrollArea,
+  Section,
+  Tooltip,
+} from '../ui';
 import { CompactDialog } from './compact-dialog';
 import { DecisionBadge } from './labels';
 import { whyNoSummary } from './no-summary';
@@ -86,11 +97,7 @@ export function ClosedReview({ detail, closed }: ClosedReviewProps): ReactNode {
           <SafeText text={closed.message} max={1000} />
         )}
       </Notice>
-      {review.proposal.flushError && (
-        <Notice banner tone="warning">
-          <SafeText text={review.proposal.flushError} max={400} />
-        </Notice>
-      )}
+      <Problem banner tone="warning" text={review.proposal.flushError} max={400} />
       <div className="review-result">
         <ScrollArea label="Summary">
           {isEditLeft && edit.text.trim() !== '' && (

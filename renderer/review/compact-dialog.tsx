@@ -13,7 +13,7 @@ import {
   Checkbox,
   FormDialog,
   Notice,
-  SafeText,
+  Problem,
   Segmented,
   SelectField,
   TextField,
@@ -178,11 +178,7 @@ export function CompactDialog({ session, step, onClose }: CompactDialogProps): R
           {sendsToSummarize ? '.' : ', to save those notes.'}
         </Notice>
       )}
-      {problem && (
-        <Notice tone="danger">
-          <SafeText text={problem} max={600} />
-        </Notice>
-      )}
+      <Problem text={problem} max={600} />
     </FormDialog>
   );
 }

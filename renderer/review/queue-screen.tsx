@@ -37,11 +37,7 @@ const COLUMNS: Column<QueuedReview>[] = [
   {
     title: 'Agent',
     width: 140,
-    cell: ({ session }) => (
-      <div className="truncate">
-        <SafeText text={session.agent} max={60} />
-      </div>
-    ),
+    cell: ({ session }) => <SafeText as="div" className="truncate" text={session.agent} max={60} />,
   },
   { title: 'Why', width: 150, cell: ({ trigger }) => triggerLabel(trigger) },
   {

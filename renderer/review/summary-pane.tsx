@@ -9,6 +9,7 @@ import {
   IconButton,
   Meter,
   Notice,
+  Problem,
   SafeText,
   Spacer,
   Tokens,
@@ -79,11 +80,7 @@ export function SummaryPane({
           <SafeText text={edit.saveError} max={400} />
         </Notice>
       )}
-      {flushError && (
-        <Notice banner tone="warning">
-          <SafeText text={flushError} max={400} />
-        </Notice>
-      )}
+      <Problem banner tone="warning" text={flushError} max={400} />
       {merged && edit.isEdited && (
         <Notice banner>Your edits were merged in. A line that both sides changed appears twice.</Notice>
       )}
@@ -92,11 +89,7 @@ export function SummaryPane({
           No new summary came, so the earlier proposal stands. <SafeText text={error} max={400} />
         </Notice>
       )}
-      {assessment?.fault && (
-        <Notice banner tone="danger">
-          {assessment.fault}
-        </Notice>
-      )}
+      <Problem banner text={assessment?.fault} />
       {summary === null ? (
         <EmptyState title={whyNoSummary(strategy)}>To keep a fact that would be lost, pin it.</EmptyState>
       ) : (

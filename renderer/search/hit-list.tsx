@@ -93,9 +93,7 @@ function Snippet({ snippet, marks }: SearchHit): ReactNode {
       {marks.map(([start, end], index) => (
         <Fragment key={start}>
           <SafeText text={snippet.slice(marks[index - 1]?.[1] ?? 0, start)} />
-          <mark>
-            <SafeText text={snippet.slice(start, end)} />
-          </mark>
+          <SafeText as="mark" text={snippet.slice(start, end)} />
         </Fragment>
       ))}
       <SafeText text={snippet.slice(marks.at(-1)?.[1] ?? 0)} />

@@ -27,19 +27,13 @@ export function WarningsDialog({
               title: 'File',
               width: '28%',
               cell: ({ file }) => (
-                <span className="pre" title={visibleText(file)}>
-                  <SafeText text={lastPathPart(file)} />
-                </span>
+                <SafeText as="span" className="pre" title={visibleText(file)} text={lastPathPart(file)} />
               ),
             },
             { title: 'Line', align: 'end', cell: ({ line }) => line },
             {
               title: 'Problem',
-              cell: ({ message }) => (
-                <span className="pre">
-                  <SafeText text={message} max={600} />
-                </span>
-              ),
+              cell: ({ message }) => <SafeText as="span" className="pre" text={message} max={600} />,
             },
           ]}
         />

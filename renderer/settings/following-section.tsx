@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useCall } from '../app/calls';
 import { NotifyButton } from '../app/notifications';
-import { Checkbox, IconButton, Notice, SafeText, Section, visibleText } from '../ui';
+import { Checkbox, IconButton, Problem, SafeText, Section, visibleText } from '../ui';
 
 export function FollowingSection(): ReactNode {
   const status = useCall('live.status', {}).data;
@@ -32,9 +32,7 @@ export function FollowingSection(): ReactNode {
         <ul className="box settings-followed" aria-label="Followed paths">
           {status.paths.map((path) => (
             <li key={path} className="row">
-              <span className="spacer mono truncate" title={visibleText(path)}>
-                <SafeText text={path} />
-              </span>
+              <SafeText as="span" className="spacer mono truncate" title={visibleText(path)} text={path} />
               <IconButton
                 icon={X}
                 label={`Stop following ${visibleText(path)}`}
@@ -46,9 +44,7 @@ export function FollowingSection(): ReactNode {
         </ul>
       )}
       {status.problems.map(({ path, message }) => (
-        <Notice key={path} tone="warning">
-          <SafeText text={message} />
-        </Notice>
+        <Problem key={path} tone="warning" text={message} />
       ))}
     </Section>
   );

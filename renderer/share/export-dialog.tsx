@@ -202,11 +202,7 @@ function Secrets({
             {
               title: 'Where',
               width: '100%',
-              cell: ({ context }) => (
-                <code className="pre">
-                  <SafeText text={context} />
-                </code>
-              ),
+              cell: ({ context }) => <SafeText as="code" className="pre" text={context} />,
             },
           ]}
         />

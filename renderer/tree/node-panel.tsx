@@ -47,9 +47,7 @@ function Child({ child, onShow }: { child: TreeCell; onShow(node: NodeAddress): 
         <span className="mono spacer">{nameOf(child)}</span>
         <PhraseBadge hasPhrase={child.hasPhrase} />
       </span>
-      <span className="tree-child-text small">
-        <SafeText text={child.preview} />
-      </span>
+      <SafeText as="span" className="tree-child-text small" text={child.preview} />
     </button>
   );
 }

@@ -66,11 +66,7 @@ function isTooCostly(text: string): boolean {
 /** Markdown from a log: markup stays text, images are never fetched, and links ask first. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   if (isTooCostly(text)) {
-    return (
-      <div className="pre">
-        <SafeText text={text} />
-      </div>
-    );
+    return <SafeText as="div" className="pre" text={text} />;
   }
   return (
     <div className="markdown">

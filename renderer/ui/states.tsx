@@ -90,3 +90,18 @@ export function Notice({ tone = 'neutral', banner, action, children }: NoticePro
     </div>
   );
 }
+
+interface ProblemProps extends Omit<NoticeProps, 'children'> {
+  text: string | null | undefined;
+  max?: number;
+}
+
+/** What went wrong, in words that may quote a log. Nothing while there are none. */
+export function Problem({ text, max, tone = 'danger', ...notice }: ProblemProps): ReactNode {
+  if (!text) return null;
+  return (
+    <Notice tone={tone} {...notice}>
+      <SafeText text={text} max={max} />
+    </Notice>
+  );
+}

@@ -54,9 +54,7 @@ export function Toasts(): ReactNode {
     <section className="stack toasts" aria-label="Notifications" aria-live="polite">
       {shown.map((entry) => (
         <div key={entry.message} className={`raised row toast tone-${entry.tone ?? 'accent'}`}>
-          <span className="spacer pre">
-            <SafeText text={entry.message} max={600} />
-          </span>
+          <SafeText as="span" className="spacer pre" text={entry.message} max={600} />
           {entry.action && (
             <Button
               small

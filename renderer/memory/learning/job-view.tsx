@@ -52,9 +52,7 @@ export function JobView({ job }: { job: LearnJob }): ReactNode {
   return (
     <>
       <Toolbar>
-        <h2 className="truncate">
-          <SafeText text={trajectory} />
-        </h2>
+        <SafeText as="h2" className="truncate" text={trajectory} />
         <Badge>{AUTHOR_LABELS[method]}</Badge>
         <Spacer />
         <span className="muted small number">

@@ -49,9 +49,7 @@ export function LearningTab(): ReactNode {
                   {(one) => (
                     <>
                       <span className="row">
-                        <span className="truncate spacer">
-                          <SafeText text={one.trajectory} />
-                        </span>
+                        <SafeText as="span" className="truncate spacer" text={one.trajectory} />
                         <JobState job={one} />
                       </span>
                       <span className="muted small">
@@ -78,9 +76,7 @@ function NotStarted({ requestId }: { requestId: string }): ReactNode {
   if (job.state === 'failed' || job.state === 'cancelled') {
     return (
       <EmptyState title="Learning did not start">
-        <span role="alert">
-          <SafeText text={job.error?.message ?? 'It was cancelled.'} />
-        </span>
+        <SafeText as="span" role="alert" text={job.error?.message ?? 'It was cancelled.'} />
       </EmptyState>
     );
   }

@@ -53,9 +53,7 @@ export function SegmentView({ job, segment }: { job: LearnJob; segment: LearnSeg
           {summary !== null && (
             <>
               <h3 className="section-title">Rolling summary</h3>
-              <p className="pre">
-                <SafeText text={summary || '(empty)'} />
-              </p>
+              <SafeText as="p" className="pre" text={summary || '(empty)'} />
             </>
           )}
         </div>
@@ -72,9 +70,7 @@ function CallView({ call: { tool, input, output, failed } }: { call: LearnCall }
           <SafeText text={tool} max={60} />
           {failed && ' failed'}
         </span>{' '}
-        <span className="muted">
-          <SafeText text={failed ? output : input} max={200} />
-        </span>
+        <SafeText as="span" className="muted" text={failed ? output : input} max={200} />
       </summary>
       <CodeBlock text={input} />
       <CodeBlock text={`→ ${output}`} />

@@ -48,9 +48,7 @@ export function NoteEditor({ list, note, content, onChange, onClose }: NoteEdito
         }}
       />
       {edit.data?.status === 'refused' && (
-        <span className="field-error" role="alert">
-          <SafeText text={edit.data.message} />
-        </span>
+        <SafeText as="span" className="field-error" role="alert" text={edit.data.message} />
       )}
       <div className="row">
         <span className={room < 0 ? 'field-error' : 'muted small'}>

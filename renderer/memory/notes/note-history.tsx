@@ -66,20 +66,12 @@ function Change({ entry: { change, time, sessionId, step } }: { entry: NoteHisto
         </span>
       </div>
       {!isRefused && change.previous !== null && (
-        <del className="pre muted">
-          <SafeText text={change.previous} />
-        </del>
+        <SafeText as="del" className="pre muted" text={change.previous} />
       )}
       {change.content !== null && (
-        <p className="pre">
-          <SafeText text={change.content} max={isRefused ? 400 : undefined} />
-        </p>
+        <SafeText as="p" className="pre" text={change.content} max={isRefused ? 400 : undefined} />
       )}
-      {isRefused && (
-        <span className="field-error">
-          <SafeText text={change.message} />
-        </span>
-      )}
+      {isRefused && <SafeText as="span" className="field-error" text={change.message} />}
     </div>
   );
 }

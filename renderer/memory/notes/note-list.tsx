@@ -107,9 +107,7 @@ export function NoteListCard({ list }: { list: NoteList }): ReactNode {
         ) : (
           <div key={note.id} className="memory-note row">
             <div className="spacer memory-note-text">
-              <p className="pre">
-                <SafeText text={note.content} />
-              </p>
+              <SafeText as="p" className="pre" text={note.content} />
               <p className="row muted small">
                 <span className="number">{AUTHOR_LABELS[note.author]}</span>
                 <SourceLink sessionId={note.sessionId} from={note.step} named />

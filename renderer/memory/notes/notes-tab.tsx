@@ -39,16 +39,12 @@ function SnapshotCard({
       <header className="row">
         <h3>{NOTE_FILES[target]}</h3>
         <Badge>read-only</Badge>
-        <span className="muted small truncate spacer" title={path}>
-          <SafeText text={path} />
-        </span>
+        <SafeText as="span" className="muted small truncate spacer" title={path} text={path} />
         <Gauge name={path} usedChars={noteChars(entries)} limitChars={limitChars} />
       </header>
       {entries.length === 0 && <p className="memory-note muted">The file is empty.</p>}
       {[...new Set(entries)].map((entry) => (
-        <p key={entry} className="memory-note pre">
-          <SafeText text={entry} max={10_000} />
-        </p>
+        <SafeText as="p" key={entry} className="memory-note pre" text={entry} max={10_000} />
       ))}
     </section>
   );

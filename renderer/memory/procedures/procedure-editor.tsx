@@ -9,7 +9,7 @@ import {
 import { useAction } from '../../app/calls';
 import { updateRoute } from '../../app/router';
 import { confirmDiscard, useUnsaved } from '../../app/unsaved';
-import { Button, Dialog, Field, formatCount, Notice, SafeText, TextArea, TextField } from '../../ui';
+import { Button, Dialog, Field, formatCount, Problem, TextArea, TextField } from '../../ui';
 
 const ROWS = { description: 2, whenToUse: 3, content: 11 };
 
@@ -69,14 +69,10 @@ export function ProcedureEditor({
       onClose={() => void leave()}
       action={{ label, disabled: !isChanged, busy: write.isPending, onClick: () => save() }}
     >
-      {write.error && (
-        <Notice
-          tone="danger"
-          action={newer !== null && <Button onClick={() => save(newer)}>Save over version {newer}</Button>}
-        >
-          <SafeText text={write.error.message} />
-        </Notice>
-      )}
+      <Problem
+        text={write.error?.message}
+        action={newer !== null && <Button onClick={() => save(newer)}>Save over version {newer}</Button>}
+      />
       {!base && (
         <TextField
           label="File name"

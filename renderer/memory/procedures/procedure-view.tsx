@@ -92,9 +92,7 @@ function OpenProcedure({
           <Section title="Learned from">
             {origins.map(({ source, sessionId, steps }) => (
               <div key={source} className="row wrap">
-                <code>
-                  <SafeText text={source} />
-                </code>
+                <SafeText as="code" text={source} />
                 {steps.map(({ from, to }) => (
                   <SourceLink key={`${from}-${to}`} sessionId={sessionId} from={from} to={to} />
                 ))}

@@ -82,9 +82,7 @@ export function ProceduresTab(): ReactNode {
                           <span className="mono truncate spacer">{filename}</span>
                           <span className="muted small">v{version}</span>
                         </span>
-                        <span className="muted small truncate">
-                          <SafeText text={description} />
-                        </span>
+                        <SafeText as="span" className="muted small truncate" text={description} />
                       </>
                     )}
                   </PickList>

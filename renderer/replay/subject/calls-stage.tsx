@@ -134,9 +134,7 @@ function Findings({ recording: { totals }, run, step, seek }: Props): ReactNode 
             >
               <span className="mono">{violation.invariant}</span>{' '}
               <span className="muted small">step {formatCount(violation.step)}</span>
-              <div className="small">
-                <SafeText text={violation.message} />
-              </div>
+              <SafeText as="div" className="small" text={violation.message} />
             </button>
           ))}
         </Section>

@@ -37,9 +37,7 @@ export function ShrunkStage({ run }: StageProps): ReactNode {
                 {!shrunk.masked && ' Its secrets are not masked, since the violation goes away with them.'}
               </p>
               <div className="row">
-                <code className="spacer small">
-                  <SafeText text={shrunk.command} />
-                </code>
+                <SafeText as="code" className="spacer small" text={shrunk.command} />
                 <CopyButton text={shrunk.command} label="Copy the command that reproduces it" />
               </div>
             </div>

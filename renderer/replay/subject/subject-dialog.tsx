@@ -19,7 +19,7 @@ import {
   Checkbox,
   CopyButton,
   Dialog,
-  Notice,
+  Problem,
   SafeText,
   SelectField,
   SessionOptions,
@@ -186,12 +186,10 @@ function OnDesktop({ onClose }: { onClose(): void }): ReactNode {
           >
             Choose a file…
           </Button>
-          <span className="muted truncate">
-            <SafeText text={file ?? 'No file is chosen.'} />
-          </span>
+          <SafeText as="span" className="muted truncate" text={file ?? 'No file is chosen.'} />
         </div>
         <Settings />
-        {problem && <Notice tone="danger">{problem}</Notice>}
+        <Problem text={problem} />
       </form>
     </Dialog>
   );

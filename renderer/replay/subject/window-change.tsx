@@ -16,19 +16,13 @@ function Line({ line }: { line: WindowLine }): ReactNode {
     <li className="subject-line" data-fate={fate} data-at-fault={atFault || undefined}>
       <div className="row">
         <Swatch kind={kind} />
-        <strong>
-          <SafeText text={role} max={20} />
-        </strong>
-        <span className="mono small muted truncate spacer">
-          <SafeText text={callIds.join(' ')} />
-        </span>
+        <SafeText as="strong" text={role} max={20} />
+        <SafeText as="span" className="mono small muted truncate spacer" text={callIds.join(' ')} />
         {atFault && <Badge tone="danger">at fault</Badge>}
         {fate !== 'kept' && <Badge tone={fate === 'dropped' ? 'neutral' : 'accent'}>{fate}</Badge>}
         <span className="number small muted">{formatCount(tokens)}</span>
       </div>
-      <div className="subject-line-text truncate">
-        <SafeText text={text} />
-      </div>
+      <SafeText as="div" className="subject-line-text truncate" text={text} />
     </li>
   );
 }
@@ -71,9 +65,7 @@ export function BeforeAndAfter({ before, after, output }: WindowChange & { outpu
         <div className="pane">
           <h2 className="replay-chart-title">What it printed</h2>
           <ScrollArea label="What the subject printed">
-            <pre className="subject-output mono small">
-              <SafeText text={output} max={8000} />
-            </pre>
+            <SafeText as="pre" className="subject-output mono small" text={output} max={8000} />
           </ScrollArea>
         </div>
       )}

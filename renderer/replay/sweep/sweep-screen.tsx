@@ -14,7 +14,7 @@ import {
   type Column,
   formatCount,
   Loaded,
-  Notice,
+  Problem,
   plural,
   SafeText,
   ScrollArea,
@@ -85,11 +85,7 @@ export function SweepScreen({ run, seeds }: { run: Run; seeds: Seeds }): ReactNo
   return (
     <>
       <RunHeader run={run} />
-      {run.error && (
-        <Notice banner tone="danger">
-          <SafeText text={run.error.message} />
-        </Notice>
-      )}
+      <Problem banner text={run.error?.message} />
       <Loaded query={query}>
         {(runs) => {
           const broken = runs.filter(({ violations }) => violations.length > 0);

@@ -58,9 +58,7 @@ export function ExplainPanel({ session, selected }: TranscriptTabProps): ReactNo
                   <Spacer />
                   <Badge tone={STATE_TONES[source.state]}>{SOURCE_STATE_LABELS[source.state]}</Badge>
                 </div>
-                <p className="pre small">
-                  <SafeText text={withShortPaths(source.text)} />
-                </p>
+                <SafeText as="p" className="pre small" text={withShortPaths(source.text)} />
               </article>
             ))}
           </>

@@ -82,9 +82,7 @@ function StepFacts({
           // biome-ignore lint/suspicious/noArrayIndexKey: a block's index is its address
           <div key={index} className="row">
             <KindLabel kind={block.kind} />
-            <span className="truncate spacer">
-              <SafeText text={block.tool ?? ''} max={100} />
-            </span>
+            <SafeText as="span" className="truncate spacer" text={block.tool ?? ''} max={100} />
             <span className="muted small number">{plural(block.length, 'character')}</span>
             <Tokens value={block.tokens} provenance="estimated" />
           </div>

@@ -3,7 +3,7 @@ import type { SessionProps, TimelineScale } from '../../app/feature';
 import { contributions } from '../../app/registry';
 import { useRoute } from '../../app/router';
 import { Slots } from '../../app/slots';
-import { isReturning, Notice, useCanvas, useSize } from '../../ui';
+import { isReturning, Problem, useCanvas, useSize } from '../../ui';
 import { useDraggedOr } from '../scrubbing';
 import { useDiffBase } from '../selection';
 import { drawTimeline } from './draw';
@@ -29,11 +29,7 @@ export function TimelinePane(props: SessionProps): ReactNode {
   return (
     <section className="pane" aria-label="Timeline">
       <TimelineToolbar {...props} view={view} />
-      {view.error && (
-        <Notice banner tone="danger">
-          {view.error.message}
-        </Notice>
-      )}
+      <Problem banner text={view.error?.message} />
       <div className="timeline-chart">
         <canvas ref={canvas.ref} role="img" aria-label="Context size, stacked by kind of content" />
         <Track {...props} view={view} track={track} />
