@@ -13,7 +13,7 @@ import { useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Pushes } from '../../shared/api/calls/host';
 import type { CallName, InputOf, OutputOf, PushName } from '../../shared/api/contract';
 import { type ErrorKind, MemscopeError, unwrap } from '../../shared/model/errors';
-import { bridge, connection } from '../bridge';
+import { bridge, useConnection } from '../bridge';
 import { lastsUntil, toastError, withdrawToasts } from '../ui/toast';
 
 export const REFETCH_INTERVAL_MS = 300;
@@ -49,7 +49,7 @@ export async function call<Name extends CallName>(name: Name, input: InputOf<Nam
   } catch (error) {
     lastsUntil(
       error,
-      connection.state() === 'connected' && !isDisconnected(error) ? [name] : [name, RECONNECTED],
+      useConnection.getState() === 'connected' && !isDisconnected(error) ? [name] : [name, RECONNECTED],
     );
     throw error;
   }

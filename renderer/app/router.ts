@@ -60,6 +60,10 @@ export function hrefOf(to: Partial<Route>): string {
   return formatRoute({ ...HOME, ...to });
 }
 
+export function sessionHref(sessionId: string | null, at: Partial<Route> = {}): string {
+  return hrefOf({ screen: 'session', sessionId, ...at });
+}
+
 export function openSession(sessionId: string, at: Partial<Route> = {}): void {
   navigate({ screen: 'session', sessionId, ...at });
 }

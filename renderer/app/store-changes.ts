@@ -1,5 +1,5 @@
 import type { Query } from '@tanstack/react-query';
-import { connection } from '../bridge';
+import { useConnection } from '../bridge';
 import { toastError, withdrawToasts } from '../ui/toast';
 import {
   call,
@@ -48,7 +48,7 @@ async function refreshChanged(): Promise<void> {
 
 /** Whatever happened while the connection was down was pushed to nobody. */
 function catchUp(): void {
-  if (connection.state() !== 'connected') return;
+  if (useConnection.getState() !== 'connected') return;
   withdrawToasts(RECONNECTED);
   refresh();
   loadJobs().catch(toastError);
@@ -58,5 +58,5 @@ export function refetchOnStoreChanges(): void {
   const ask = throttled(() => void refreshChanged());
   watchGestures();
   onPush('store.changed', () => ask(isGesturing() ? GESTURE_PAUSE_MS : REFETCH_INTERVAL_MS));
-  connection.subscribe(catchUp);
+  useConnection.subscribe(catchUp);
 }

@@ -1,6 +1,5 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import { confirm } from '../ui/confirm';
+import { createWindowState } from './window-state';
 
 interface Unsaved {
   value: unknown;
@@ -9,9 +8,7 @@ interface Unsaved {
 }
 
 /** They go with the window, because some begin as text of a log, which must not stay in the browser. */
-const useUnsavedTexts = create<Record<string, Unsaved>>()(
-  persist(() => ({}), { name: 'unsaved', storage: createJSONStorage(() => sessionStorage) }),
-);
+const useUnsavedTexts = createWindowState<Record<string, Unsaved>>('unsaved', {});
 
 /** A function is given the latest value, for a change that comes after a wait. */
 type Change<Value> = Value | null | ((latest: Value | null) => Value | null);

@@ -1,4 +1,5 @@
 import { useRef } from 'react';
+import { toastError } from '../ui/toast';
 
 /** Ignores a call while the last is under way. A button's `busy` comes a render too late for a double click. */
 export function useOnce<Args extends unknown[]>(
@@ -14,7 +15,7 @@ export function useOnce<Args extends unknown[]>(
   };
 }
 
-/** The same for work that outlives its component. A call with other arguments goes ahead. */
+/** The same for work that outlives its component, and fails in a toast. A call with other arguments goes ahead. */
 export function once<Args extends unknown[]>(
   act: (...args: Args) => Promise<void>,
 ): (...args: Args) => Promise<void> {
@@ -23,6 +24,7 @@ export function once<Args extends unknown[]>(
     const key = JSON.stringify(args);
     if (underWay.has(key)) return;
     underWay.add(key);
-    await act(...args).finally(() => underWay.delete(key));
+    await act(...args).catch(toastError);
+    underWay.delete(key);
   };
 }

@@ -1,6 +1,6 @@
 import type { Bridge, Push } from '../../shared/api/contract';
 import { LOOPBACK } from '../../shared/api/loopback';
-import { setConnectionState } from './connection';
+import { useConnection } from './connection';
 import { followPushes } from './push-stream';
 import { adoptToken, request } from './request';
 
@@ -18,7 +18,7 @@ export function createHttpBridge(): Bridge {
     setTimeout(resolve, FIRST_CONNECTION_WAIT_MS);
     followPushes((event) => {
       if ('push' in event) return deliver(event.push);
-      setConnectionState(event.state);
+      useConnection.setState(event.state);
       resolve();
     });
   });

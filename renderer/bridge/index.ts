@@ -10,5 +10,5 @@ declare global {
 
 export const bridge: Bridge = window.memscope ?? createHttpBridge();
 
-export { connection } from './connection';
+export { useConnection } from './connection';
 export { type UploadFile, type UploadProgress, uploadFiles } from './upload';

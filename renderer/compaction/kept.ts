@@ -1,7 +1,6 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Opinion } from '../../shared/model/diagnosis';
 import type { Job } from '../../shared/model/job';
+import { createWindowState } from '../app/window-state';
 
 /** One compaction of one session. */
 export interface Cut {
@@ -19,10 +18,7 @@ interface Kept {
 
 const UNTOUCHED: Kept = { unticked: [], edits: {}, ownLines: '', opinion: null };
 
-/** It outlasts Back and a reload, and goes with the window, so no text of a log stays in the browser. */
-const useAllKept = create<Record<string, Kept>>()(
-  persist(() => ({}), { name: 'compactions', storage: createJSONStorage(() => sessionStorage) }),
-);
+const useAllKept = createWindowState<Record<string, Kept>>('compactions', {});
 
 const keyOf = ({ id, step }: Cut): string => `${step} ${id}`;
 

@@ -65,7 +65,7 @@ export function SecondOpinion(cut: Cut): ReactNode {
             : 'A model can look for more, but none is set up.'}
         </p>
         {endpoint ? (
-          <Button icon={MessageCircleQuestionMark} onClick={() => void askFor(cut).catch(toastError)}>
+          <Button icon={MessageCircleQuestionMark} onClick={() => void askFor(cut)}>
             {job?.error ? 'Try again' : 'Ask the model'}
           </Button>
         ) : (

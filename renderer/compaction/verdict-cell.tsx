@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback } from 'react';
 import { COMPACTION_VERDICTS } from '../../shared/model/diagnosis';
 import type { Session } from '../../shared/model/session';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { useSummaries } from '../findings/library-cell';
 import { COMPACTION_TAB } from './current';
 import { VerdictBadge } from './verdict-badge';
@@ -28,10 +28,7 @@ export function VerdictCell({ session }: { session: Session }): ReactNode {
   if (!summary?.worstCut) return null;
   const { verdict, step, headline } = summary.worstCut;
   return (
-    <a
-      className="verdict-link"
-      href={hrefOf({ screen: 'session', sessionId: session.id, tab: COMPACTION_TAB, step })}
-    >
+    <a className="verdict-link" href={sessionHref(session.id, { tab: COMPACTION_TAB, step })}>
       <VerdictBadge verdict={verdict} title={headline} />
     </a>
   );

@@ -1,5 +1,3 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import { STRATEGY_NAMES } from '../../shared/model/compaction-settings';
 import type { CompareOptions, Comparison } from '../../shared/model/compare';
 import type { Job } from '../../shared/model/job';
@@ -7,13 +5,15 @@ import { typedNumber } from '../../shared/model/option-schemas';
 import { call } from '../app/calls';
 import { cancelJob, loadJobs, noteJob, useJobs } from '../app/jobs';
 import { setParam, useRoute } from '../app/router';
+import { createWindowState } from '../app/window-state';
 
 export const COMPARE_TAB = 'compare';
 const UNITS: Record<string, number> = { k: 1e3, m: 1e6 };
 
 /** The latest comparison of each session. The host keeps its result, so it outlasts a reload. */
-export const useComparisons = create<Record<string, { options: CompareOptions; jobId: string }>>()(
-  persist(() => ({}), { name: 'comparisons', storage: createJSONStorage(() => sessionStorage) }),
+export const useComparisons = createWindowState<Record<string, { options: CompareOptions; jobId: string }>>(
+  'comparisons',
+  {},
 );
 
 export function useComparisonJob(id: string): Job<Comparison> | null {

@@ -1,9 +1,9 @@
-import { type ReactNode, useSyncExternalStore } from 'react';
+import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { JobProgress } from '../../shared/model/job';
 import { usePush } from '../app/calls';
 import { cancelJob, useJobs } from '../app/jobs';
-import { connection } from '../bridge';
+import { useConnection } from '../bridge';
 import { useOpening } from '../open/opening';
 import { Button, formatPercent, Meter, Problem, SafeText, toast, withdrawToasts } from '../ui';
 
@@ -14,7 +14,7 @@ const CONNECTION_MESSAGES = {
 
 /** Shows only while something runs, or the connection is down. */
 export function StatusBar(): ReactNode {
-  const state = useSyncExternalStore(connection.subscribe, connection.state);
+  const state = useConnection();
   const running = useJobs(
     useShallow((jobs) => Object.values(jobs).filter((job) => job.state === 'running' && !job.background)),
   );

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { type GuardStatus, guardsInForce } from '../../shared/model/guard-history';
 import { useCall } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
-import { hrefOf, openSession, updateRoute, useParam, useRoute } from '../app/router';
+import { openSession, sessionHref, updateRoute, useParam, useRoute } from '../app/router';
 import {
   Button,
   type Column,
@@ -122,7 +122,7 @@ function Board({ all, onlyInForce }: { all: GuardStatus[]; onlyInForce: boolean 
         <Toolbar>
           <h2 className="truncate">{sessionName(selected.session)}</h2>
           <Spacer />
-          <a className="guard-open" href={hrefOf({ screen: 'session', sessionId: id, tab: GUARDS_TAB })}>
+          <a className="guard-open" href={sessionHref(id, { tab: GUARDS_TAB })}>
             Open on the timeline
           </a>
         </Toolbar>

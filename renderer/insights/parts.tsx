@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatUsd } from '../../shared/model/insight-words';
 import type { Evidence } from '../../shared/model/insights';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { Button, formatCount, Meter, Notice, plural, SafeText, sessionName, visibleText } from '../ui';
 import type { Measuring } from './use-insights';
 
@@ -22,11 +22,7 @@ export function PlaceLink({ place, tab }: { place: Place; tab?: string }): React
   const { session: sessionId, title, step } = place;
   const name = sessionName({ id: sessionId, title, path: null });
   return (
-    <a
-      className="row insights-place"
-      href={hrefOf({ screen: 'session', sessionId, step, tab: tab ?? null })}
-      title={name}
-    >
+    <a className="row insights-place" href={sessionHref(sessionId, { step, tab: tab ?? null })} title={name}>
       <span className="truncate">{name}</span>
       <span className="number">step {formatCount(step)}</span>
     </a>

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Session } from '../../shared/model/session';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { COMPACTION_TAB } from '../compaction/current';
 import { VerdictBadge } from '../compaction/verdict-badge';
 import { useSummaries } from '../findings/library-cell';
@@ -35,7 +35,7 @@ function TroubleLink({ kind, session, step, headline }: Trouble): ReactNode {
     <a
       className="pickable library-trouble"
       title={visibleText(headline)}
-      href={hrefOf({ screen: 'session', sessionId: session.id, ...place })}
+      href={sessionHref(session.id, place)}
     >
       {kind === 'damaged' ? <Badge tone="danger">Damaged</Badge> : <VerdictBadge verdict={kind} />}
       <SafeText as="span" className="truncate" text={headline} />

@@ -3,17 +3,18 @@ import { ChevronDown, ChevronRight, Trash2 } from 'lucide-react';
 import { memo, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 import type { Session } from '../../shared/model/session';
 import { contributions } from '../app/registry';
-import { hrefOf, useRoute } from '../app/router';
+import { sessionHref, useRoute } from '../app/router';
 import { SessionBadges } from '../session/session-badges';
 import {
   Badge,
+  ColumnHeading,
+  type ColumnSort,
   classes,
   ErrorBoundary,
   isReturning,
   PlainIconButton,
   plural,
   ScrollArea,
-  SortButton,
   sessionName,
   useSize,
 } from '../ui';
@@ -76,9 +77,15 @@ export function SessionTable({ rows, sort, onToggle }: SessionTableProps): React
       <table className="library" aria-label="Sessions" aria-rowcount={rows.length + 1} style={style}>
         <thead className="library-head">
           <tr className="library-row">
-            <Heading id="title" title="Session" sort={sort} />
+            <ColumnHeading className="library-cell" title="Session" sort={sortBy(sort, 'title')} />
             {columns.map(({ id, title, align, useSortValue }) => (
-              <Heading key={id} id={id} title={title} align={align} sort={useSortValue && sort} />
+              <ColumnHeading
+                key={id}
+                className="library-cell"
+                title={title}
+                align={align}
+                sort={useSortValue && sortBy(sort, id, align)}
+              />
             ))}
             <th scope="col">
               <span className="visually-hidden">Actions</span>
@@ -109,37 +116,11 @@ export function SessionTable({ rows, sort, onToggle }: SessionTableProps): React
   );
 }
 
-function Heading({
-  id,
-  title,
-  align,
-  sort,
-}: {
-  id: string;
-  title: string;
-  align?: 'end';
-  sort?: Sort;
-}): ReactNode {
-  const isSorted = sort?.by === id;
-  const direction = isSorted ? (sort.descending ? 'descending' : 'ascending') : null;
+function sortBy({ by, descending, set }: Sort, id: string, align?: 'end'): ColumnSort {
+  if (by === id)
+    return { direction: descending ? 'descending' : 'ascending', onClick: () => set(id, !descending) };
   const startsDescending = align === 'end' || ['activity', 'verdict', 'findings'].includes(id);
-  return (
-    <th
-      scope="col"
-      className={classes('library-cell', align && 'align-end')}
-      aria-sort={direction ?? undefined}
-    >
-      {sort ? (
-        <SortButton
-          title={title}
-          direction={direction}
-          onClick={() => sort.set(id, isSorted ? !sort.descending : startsDescending)}
-        />
-      ) : (
-        title
-      )}
-    </th>
-  );
+  return { direction: null, onClick: () => set(id, startsDescending) };
 }
 
 type RowProps = ListedSession &
@@ -187,7 +168,7 @@ const Row = memo(function Row({
         <a
           className="truncate"
           title={name}
-          href={hrefOf({ screen: 'session', sessionId: session.id })}
+          href={sessionHref(session.id)}
           onClick={() => selectRow(session)}
         >
           {name}

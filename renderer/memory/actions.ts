@@ -40,15 +40,11 @@ export async function startLearning(
 }
 
 export const flushWindow = once(async (id: string, step: number | undefined): Promise<void> => {
-  try {
-    const { result, error } = await jobEnd(await call('memory.flush', { id, step }));
-    if (error) toast(error.message, { tone: 'danger', until: ['memory.flush'] });
-    if (!result) return;
-    toast(`Notes (${AUTHOR_LABELS[result.method]}): ${flushSummary(result)}.`, {
-      tone: result.refused > 0 ? 'warning' : 'success',
-      action: { label: 'Show', run: () => navigate({ screen: 'memory' }) },
-    });
-  } catch (error) {
-    toastError(error);
-  }
+  const { result, error } = await jobEnd(await call('memory.flush', { id, step }));
+  if (error) toast(error.message, { tone: 'danger', until: ['memory.flush'] });
+  if (!result) return;
+  toast(`Notes (${AUTHOR_LABELS[result.method]}): ${flushSummary(result)}.`, {
+    tone: result.refused > 0 ? 'warning' : 'success',
+    action: { label: 'Show', run: () => navigate({ screen: 'memory' }) },
+  });
 });

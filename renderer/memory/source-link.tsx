@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useCall } from '../app/calls';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { clip, sessionName } from '../ui';
 
 interface SourceLinkProps {
@@ -19,11 +19,7 @@ export function SourceLink({ sessionId, from, to = from, named }: SourceLinkProp
   if (!session) return <span className="muted">a deleted session</span>;
   const steps = from !== null && (to === from ? `step ${from}` : `steps ${from}–${to}`);
   return (
-    <a
-      className="truncate"
-      href={hrefOf({ screen: 'session', sessionId, step: from })}
-      title={sessionName(session)}
-    >
+    <a className="truncate" href={sessionHref(sessionId, { step: from })} title={sessionName(session)}>
       {[named && clip(sessionName(session), 32), steps].filter(Boolean).join(', ')}
     </a>
   );

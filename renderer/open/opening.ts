@@ -140,9 +140,5 @@ export async function openFiles(
 }
 
 export const openDemo = once(async (): Promise<void> => {
-  try {
-    openSession((await call('library.openDemo', {})).id);
-  } catch (error) {
-    toastError(error);
-  }
+  openSession((await call('library.openDemo', {})).id);
 });

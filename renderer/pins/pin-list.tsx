@@ -1,10 +1,10 @@
+import { sessionHref } from '../app/router';
 import { PlainIconButton } from '../ui';
 import './pins.css';
 import { PinOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Pin } from '../../shared/model/pins';
 import { useAction } from '../app/calls';
-import { hrefOf } from '../app/router';
 import { Badge, lastPathPart, SafeText, toast, visibleText } from '../ui';
 
 /** `linksSessions` is for a list that holds the pins of several. */
@@ -34,10 +34,7 @@ export function PinList({ pins, linksSessions }: { pins: Pin[]; linksSessions?: 
               project <SafeText text={lastPathPart(pin.project)} max={30} />
             </Badge>
           ) : linksSessions ? (
-            <a
-              className="small number"
-              href={hrefOf({ screen: 'session', sessionId: pin.sessionId, step: pin.step })}
-            >
+            <a className="small number" href={sessionHref(pin.sessionId, { step: pin.step })}>
               one session
             </a>
           ) : (

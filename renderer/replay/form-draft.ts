@@ -1,11 +1,8 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import { typedNumber } from '../../shared/model/option-schemas';
+import { createWindowState } from '../app/window-state';
 
 /** What has been changed in the form for a new replay, by each field's name. It outlasts a run and a reload. */
-export const useFormDraft = create<Record<string, string>>()(
-  persist(() => ({}), { name: 'replay-form', storage: createJSONStorage(() => sessionStorage) }),
-);
+export const useFormDraft = createWindowState<Record<string, string>>('replay-form', {});
 
 export function useSetting(name: string, initial = ''): [string, (value: string) => void] {
   const set = (value: string): void => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { CopyButton, Notice, SafeText, ScrollArea, Section, visibleText } from '../ui';
 import type { ClosedReviewProps } from './closed-review';
 import { HeldNote } from './held-note';
@@ -24,7 +24,7 @@ export function ClosedHold({ detail, closed }: ClosedReviewProps): ReactNode {
         tone={isGiven ? 'success' : 'neutral'}
         action={
           <span className="row review-links">
-            <a href={hrefOf({ screen: 'session', sessionId: session.id })}>Open the session</a>
+            <a href={sessionHref(session.id)}>Open the session</a>
           </span>
         }
       >

@@ -4,7 +4,7 @@ import { withoutPins } from '../../shared/model/pins';
 import type { Review, ReviewDetail } from '../../shared/model/review';
 import { useAction } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
-import { hrefOf } from '../app/router';
+import { sessionHref } from '../app/router';
 import { COMPACTION_TAB } from '../compaction/current';
 import {
   Badge,
@@ -72,22 +72,11 @@ export function ClosedReview({ detail, closed }: ClosedReviewProps): ReactNode {
         action={
           <span className="row review-links">
             {result && (
-              <a
-                href={hrefOf({
-                  screen: 'session',
-                  sessionId: result.id,
-                  step: result.step,
-                  tab: COMPACTION_TAB,
-                })}
-              >
+              <a href={sessionHref(result.id, { step: result.step, tab: COMPACTION_TAB })}>
                 See what it lost
               </a>
             )}
-            {source && (
-              <a href={hrefOf({ screen: 'session', sessionId: source.id, step: source.step })}>
-                Back to the original
-              </a>
-            )}
+            {source && <a href={sessionHref(source.id, { step: source.step })}>Back to the original</a>}
           </span>
         }
       >

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ReviewDetail } from '../../shared/model/review';
 import { useCall } from '../app/calls';
 import { useHotkeys } from '../app/hotkeys';
-import { hrefOf, navigate } from '../app/router';
+import { navigate, sessionHref } from '../app/router';
 import { Button, IconButton, Spacer, sessionName, Toolbar, Tooltip } from '../ui';
 import { openReview } from './places';
 
@@ -27,7 +27,7 @@ export function ReviewHeader({
     <Toolbar className="review-header">
       <IconButton icon={ArrowLeft} label="All reviews" onClick={() => navigate({ screen: 'review' })} />
       <h1 className="truncate" title={sessionName(session)}>
-        <a className="truncate" href={hrefOf({ screen: 'session', sessionId: session.id })}>
+        <a className="truncate" href={sessionHref(session.id)}>
           {sessionName(session)}
         </a>
       </h1>

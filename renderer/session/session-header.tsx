@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight, Info, TriangleAlert, Workflow } from 'lucide
 import { type ReactNode, useState } from 'react';
 import type { SessionProps, SessionTab } from '../app/feature';
 import { contributions } from '../app/registry';
-import { hrefOf, openSession, openTab } from '../app/router';
+import { openSession, openTab, sessionHref } from '../app/router';
 import { Slots } from '../app/slots';
 import { RepairButton } from '../findings/repair-dialog';
 import {
@@ -43,7 +43,7 @@ export function SessionHeader({ tabs, tabId, ...props }: HeaderProps): ReactNode
       <Toolbar>
         {parent && (
           <>
-            <a className="truncate session-parent" href={hrefOf({ screen: 'session', sessionId: parent.id })}>
+            <a className="truncate session-parent" href={sessionHref(parent.id)}>
               {sessionName(parent)}
             </a>
             <ChevronRight size={13} className="muted" aria-hidden />

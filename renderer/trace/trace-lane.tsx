@@ -3,15 +3,9 @@ import { TRACE_LABELS, type Trace, type TraceSpan, type TraceState } from '../..
 import { useCall } from '../app/calls';
 import type { LaneProps } from '../app/feature';
 import { setStep, useParam } from '../app/router';
-import { Lane, LaneSpan, LinkButton, lastPathPart, plural, SafeText, type Tone } from '../ui';
-import { TRACE_PARAM } from './state';
+import { Lane, LaneSpan, LinkButton, lastPathPart, plural, SafeText } from '../ui';
+import { TRACE_PARAM, TRACE_TONES } from './state';
 
-const TONES: Record<TraceState, Tone> = {
-  verbatim: 'success',
-  summary: 'accent',
-  gone: 'danger',
-  unknown: 'neutral',
-};
 const MAX_SPANS = 400;
 
 export function TraceLane({ session, scale, step }: LaneProps): ReactNode {
@@ -35,7 +29,7 @@ export function TraceLane({ session, scale, step }: LaneProps): ReactNode {
             key={span.fromStep}
             from={scale.xOfStep(span.fromStep)}
             to={scale.xOfStep(span.toStep + 1)}
-            tone={TONES[span.state]}
+            tone={TRACE_TONES[span.state]}
             title={titleOf(span)}
             onClick={() => setStep(span.fromStep)}
           >

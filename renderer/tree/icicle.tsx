@@ -1,13 +1,6 @@
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-  useEffect,
-  useEffectEvent,
-  useRef,
-} from 'react';
-import { IconButton, useCanvas, visibleText } from '../ui';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from 'react';
+import { IconButton, useCanvas, useWheel, visibleText } from '../ui';
 import { drawIcicle, geometryOf, type IcicleCell, type IcicleScene } from './draw-icicle';
 import { around, panned, type Viewport, zoomed } from './viewport';
 
@@ -53,17 +46,10 @@ export function Icicle({ label, scene, onViewport, onSelect, onMove }: IciclePro
   const drag = useRef({ x: 0, viewport: scene.viewport, moved: false });
   const geometry = geometryOf(scene, width, height);
 
-  const onWheel = useEffectEvent((event: WheelEvent) => {
-    event.preventDefault();
+  useWheel(ref, (event) => {
     const moved = panned(scene.viewport, geometry.at(event.deltaX) - geometry.at(0));
     onViewport(zoomed(moved, 1.003 ** event.deltaY, geometry.at(event.offsetX)));
   });
-  useEffect(() => {
-    const canvas = ref.current;
-    const listener = (event: WheelEvent): void => onWheel(event);
-    canvas?.addEventListener('wheel', listener, { passive: false });
-    return () => canvas?.removeEventListener('wheel', listener);
-  }, [ref]);
 
   function cellAt({ nativeEvent }: MouseEvent): IcicleCell | undefined {
     const [at, row] = [geometry.at(nativeEvent.offsetX), geometry.row(nativeEvent.offsetY)];

@@ -1,4 +1,4 @@
-import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { type Palette, usePalette } from './theme';
 
 export interface Size {
@@ -51,4 +51,18 @@ export function useCanvas(draw: Draw): Size & { ref: RefObject<HTMLCanvasElement
     draw(context, { width, height, palette });
   }, [draw, width, height, pixelRatio, palette]);
   return { ref, width, height };
+}
+
+/** React's own wheel listeners are passive, and could not stop a pinch from zooming the page. */
+export function useWheel(ref: RefObject<HTMLElement | null>, onWheel: (event: WheelEvent) => void): void {
+  const handle = useEffectEvent(onWheel);
+  useEffect(() => {
+    const element = ref.current;
+    const listener = (event: WheelEvent): void => {
+      event.preventDefault();
+      handle(event);
+    };
+    element?.addEventListener('wheel', listener, { passive: false });
+    return () => element?.removeEventListener('wheel', listener);
+  }, [ref]);
 }

@@ -16,13 +16,26 @@ export interface ColumnSort {
   onClick(): void;
 }
 
-export function SortButton({ title, direction, onClick }: ColumnSort & { title: string }): ReactNode {
-  const Arrow = direction === 'descending' ? ArrowDown : ArrowUp;
+type HeadingProps = Omit<Column<unknown>, 'cell'> & { className: string };
+
+export function ColumnHeading({ title, align, width, sort, className }: HeadingProps): ReactNode {
+  const Arrow = sort?.direction === 'descending' ? ArrowDown : ArrowUp;
   return (
-    <button type="button" className="table-sort" onClick={onClick}>
-      {title}
-      {direction && <Arrow size={12} aria-hidden />}
-    </button>
+    <th
+      scope="col"
+      className={classes(className, align && 'align-end')}
+      style={{ width }}
+      aria-sort={sort?.direction ?? undefined}
+    >
+      {sort ? (
+        <button type="button" className="table-sort" onClick={sort.onClick}>
+          {title}
+          {sort.direction && <Arrow size={12} aria-hidden />}
+        </button>
+      ) : (
+        title
+      )}
+    </th>
   );
 }
 
@@ -48,16 +61,8 @@ export function Table<Row>({
     <table className="table" aria-label={label}>
       <thead>
         <tr>
-          {columns.map(({ title, align, width, sort }) => (
-            <th
-              key={title}
-              scope="col"
-              className={classes('table-heading', align && 'align-end')}
-              style={{ width }}
-              aria-sort={sort?.direction ?? undefined}
-            >
-              {sort ? <SortButton title={title} {...sort} /> : title}
-            </th>
+          {columns.map((column) => (
+            <ColumnHeading key={column.title} className="table-heading" {...column} />
           ))}
         </tr>
       </thead>

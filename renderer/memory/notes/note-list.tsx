@@ -31,13 +31,9 @@ const ABOUT: Record<NoteTarget, [title: string, empty: string]> = {
 /** Outside the component, since Undo can be pressed after that has gone. A refusal is an answer, not an error. */
 const changeNote = once(
   async (input: InputOf<'memory.editNote'>, action?: { label: string; run(): void }): Promise<void> => {
-    try {
-      const { status, message } = await call('memory.editNote', input);
-      refresh();
-      toast(message, status === 'refused' ? { tone: 'danger', until: ['memory.editNote'] } : { action });
-    } catch (error) {
-      toastError(error);
-    }
+    const { status, message } = await call('memory.editNote', input);
+    refresh();
+    toast(message, status === 'refused' ? { tone: 'danger', until: ['memory.editNote'] } : { action });
   },
 );
 

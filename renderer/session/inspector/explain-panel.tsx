@@ -1,28 +1,12 @@
 import { type ReactNode, useEffect } from 'react';
-import { SOURCE_STATE_LABELS, type Source } from '../../../shared/model/diagnosis';
+import { SOURCE_STATE_LABELS } from '../../../shared/model/diagnosis';
 import { useCall } from '../../app/calls';
 import { parseStep } from '../../app/route';
 import { useParam } from '../../app/router';
 import { StepLink } from '../../compaction/step-link';
-import {
-  Badge,
-  KindLabel,
-  LinkButton,
-  Loaded,
-  SafeText,
-  Section,
-  Spacer,
-  type Tone,
-  withShortPaths,
-} from '../../ui';
+import { TRACE_TONES } from '../../trace/state';
+import { Badge, KindLabel, LinkButton, Loaded, SafeText, Section, Spacer, withShortPaths } from '../../ui';
 import type { TranscriptTabProps } from '../selection';
-
-const STATE_TONES: Record<Source['state'], Tone> = {
-  verbatim: 'success',
-  summary: 'accent',
-  gone: 'danger',
-  unknown: 'neutral',
-};
 
 /** It stays with the step that was asked about, so that its passages can be visited one by one. */
 export function ExplainPanel({ session, selected }: TranscriptTabProps): ReactNode {
@@ -56,7 +40,7 @@ export function ExplainPanel({ session, selected }: TranscriptTabProps): ReactNo
                   <KindLabel kind={source.kind} />
                   <StepLink step={source.step} line={source.line} />
                   <Spacer />
-                  <Badge tone={STATE_TONES[source.state]}>{SOURCE_STATE_LABELS[source.state]}</Badge>
+                  <Badge tone={TRACE_TONES[source.state]}>{SOURCE_STATE_LABELS[source.state]}</Badge>
                 </div>
                 <SafeText as="p" className="pre small" text={withShortPaths(source.text)} />
               </article>

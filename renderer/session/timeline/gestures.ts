@@ -1,13 +1,7 @@
-import {
-  type ComponentProps,
-  type PointerEvent,
-  type RefObject,
-  useEffect,
-  useEffectEvent,
-  useState,
-} from 'react';
+import { type ComponentProps, type PointerEvent, type RefObject, useEffect, useState } from 'react';
 import type { Compaction } from '../../../shared/model/compaction';
 import { setStep } from '../../app/router';
+import { useWheel } from '../../ui';
 import { cancelScrub, endScrub, scrubTo } from '../scrubbing';
 import { compareFrom } from '../selection';
 import { MARKS_PX, RULER_PX } from './draw';
@@ -31,22 +25,12 @@ export interface Gestures {
   brush: { left: number; width: number } | null;
 }
 
-function useWheel(track: RefObject<HTMLElement | null>, view: TimelineView): void {
-  const onWheel = useEffectEvent((event: WheelEvent) => {
-    event.preventDefault();
-    const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PX;
-    const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
-    if (event.shiftKey || Math.abs(dx) > Math.abs(dy)) view.pan((dx || dy) / width);
-    else view.zoom(2 ** (dy / WHEEL_PX_PER_DOUBLING), (event.clientX - left) / width);
-  });
-  // React's own wheel listeners are passive, and could not stop a pinch from zooming the page.
-  useEffect(() => {
-    const element = track.current;
-    const listener = (event: WheelEvent): void => onWheel(event);
-    element?.addEventListener('wheel', listener, { passive: false });
-    return () => element?.removeEventListener('wheel', listener);
-  }, [track]);
+function panOrZoom(view: TimelineView, event: WheelEvent): void {
+  const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
+  const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PX;
+  const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
+  if (event.shiftKey || Math.abs(dx) > Math.abs(dy)) view.pan((dx || dy) / width);
+  else view.zoom(2 ** (dy / WHEEL_PX_PER_DOUBLING), (event.clientX - left) / width);
 }
 
 /** Dragging scrubs; on the ruler or with the middle button it pans; with Shift it zooms to a range. */
@@ -58,7 +42,7 @@ export function useGestures(
   const { scale } = view;
   const [pointer, setPointer] = useState<{ x: number; y: number } | null>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
-  useWheel(track, view);
+  useWheel(track, (event) => panOrZoom(view, event));
   useEffect(() => cancelScrub, []);
 
   function locate(event: PointerEvent<HTMLElement>): { x: number; y: number } {

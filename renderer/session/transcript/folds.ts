@@ -1,5 +1,4 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
+import { createWindowState } from '../../app/window-state';
 
 interface Folds {
   allOpen: boolean;
@@ -7,12 +6,7 @@ interface Folds {
   flipped: Record<string, boolean>;
 }
 
-export const useFolds = create<Folds>()(
-  persist((): Folds => ({ allOpen: false, flipped: {} }), {
-    name: 'folds',
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+export const useFolds = createWindowState<Folds>('folds', { allOpen: false, flipped: {} });
 
 function flip(key: string): void {
   useFolds.setState(({ flipped }) => ({ flipped: { ...flipped, [key]: !flipped[key] } }));

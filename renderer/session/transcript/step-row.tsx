@@ -5,7 +5,7 @@ import { type Compaction, sideSizes } from '../../../shared/model/compaction';
 import { isLeftOut, LEFT_OUT_TEXT } from '../../../shared/model/incident';
 import type { WindowItem } from '../../../shared/model/window';
 import { useCall } from '../../app/calls';
-import { hrefOf } from '../../app/router';
+import { sessionHref } from '../../app/router';
 import { pinStep } from '../../pins/pinning';
 import { Badge, classes, PlainIconButton, Tokens } from '../../ui';
 import { compactionName } from '../compaction-name';
@@ -121,7 +121,7 @@ function StepContent({
         <span className="not-logged">An empty {preview.type} message</span>
       )}
       {preview.childId !== null && (
-        <a className="row step-child" href={hrefOf({ screen: 'session', sessionId: preview.childId })}>
+        <a className="row step-child" href={sessionHref(preview.childId)}>
           <Workflow size={13} aria-hidden />
           Open the subagent’s session
         </a>
