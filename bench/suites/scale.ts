@@ -64,8 +64,8 @@ async function compareQueries(bench: Bench, folders: [large: string, small: stri
 async function measureFrames(bench: Bench, page: Page, server: Server, otherLog: string): Promise<void> {
   const [session] = await server.call<Session[]>('library.sessions', {});
   await page.goto(`${server.url}#/session/${session?.id}`);
-  // The tab shows its count once the session has been analysed.
-  await page.getByRole('tab', { name: /^Compaction \d/ }).waitFor({ timeout: 900_000 });
+  // This lane appears once the page has the analysis.
+  await page.getByRole('region', { name: 'Lanes' }).getByText('Harms').waitFor({ timeout: 120_000 });
   const idle = await frameTimes(page);
   const report = async (meanwhile: string): Promise<void> => {
     for (const [gesture, frames] of Object.entries(await sessionGestures(page)))
