@@ -5,6 +5,8 @@ const whole = (text: string) => argumentsLine({ text, length: text.length });
 
 test('the first argument is bare, and the others are named', () => {
   expect(whole('{"path":"a.ts","limit":5}')).toBe('a.ts · limit: 5');
+  expect(whole('{"replace_all":false,"file_path":"a.ts"}')).toBe('a.ts · replace_all: false');
+  expect(whole('{"force":true}')).toBe('force: true');
 });
 
 test('a call reads the same way wherever its preview is cut', () => {

@@ -35,11 +35,16 @@ function fieldsBeforeCut(text: string): Fields | null {
   return parseFields(toLastComma);
 }
 
-/** The first argument bare, as it usually says what the call is about, and then the others by name. */
+const isSwitch = ([, value]: Fields[number]): boolean => /^(true|false|null)$/.test(value);
+
+/** The first argument bare, as it usually says what the call is about, then the others by name, and switches last. */
 export function argumentsLine({ text, length }: Pick<BlockPreview, 'text' | 'length'>): string {
   // Broken JSON that the model itself wrote is shown as it is.
   const fields = text.length < length ? fieldsBeforeCut(text) : parseFields(text);
-  const line = fields?.map(([name, value], index) => (index === 0 ? value : `${name}: ${value}`)).join(' · ');
+  const line = fields
+    ?.toSorted((a, b) => Number(isSwitch(a)) - Number(isSwitch(b)))
+    .map((field, index) => (index === 0 && !isSwitch(field) ? field[1] : field.join(': ')))
+    .join(' · ');
   return withShortPaths(oneLine(line ?? text, 400));
 }
 
