@@ -5,6 +5,7 @@ import { useCall } from '../app/calls';
 import type { SessionProps } from '../app/feature';
 import { setStep, useParam } from '../app/router';
 import { compactionName } from '../session/compaction-name';
+import { sharesSizesWithNext } from '../session/cursor';
 import { useStepBeingRead } from '../session/reader';
 import {
   EmptyState,
@@ -93,12 +94,14 @@ function CompactionBar({ compaction, all }: { compaction: Compaction; all: Compa
         step {compaction.step}
         {compaction.line !== null && `, line ${formatCount(compaction.line)}`}
       </span>
-      <span className="row compaction-sizes">
-        <span className="muted">Context</span>
-        <Tokens {...before} />
-        <ArrowRight size={13} className="muted" aria-label="to" />
-        <Tokens {...after} />
-      </span>
+      {!sharesSizesWithNext(all, compaction) && (
+        <span className="row compaction-sizes">
+          <span className="muted">Context</span>
+          <Tokens {...before} />
+          <ArrowRight size={13} className="muted" aria-label="to" />
+          <Tokens {...after} />
+        </span>
+      )}
       <Spacer />
       <Segmented label="What to show beside the diagnosis" value={view} options={VIEWS} onChange={setView} />
     </Toolbar>

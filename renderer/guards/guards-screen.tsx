@@ -10,6 +10,7 @@ import {
   Count,
   EmptyState,
   Loaded,
+  plural,
   SafeText,
   ScrollArea,
   Segmented,
@@ -42,12 +43,12 @@ function columnsAt(now: number): Column<GuardStatus>[] {
         </>
       ),
     },
-    { title: 'Lock', width: '17%', cell: (status) => <LockCell status={status} now={now} /> },
-    { title: 'Cooldown', width: '21%', cell: (status) => <CooldownCell status={status} now={now} /> },
-    { title: 'Breaker', width: '19%', cell: (status) => <BreakerCell status={status} now={now} /> },
+    { title: 'Lock', width: '21%', cell: (status) => <LockCell status={status} now={now} /> },
+    { title: 'Cooldown', width: '19%', cell: (status) => <CooldownCell status={status} now={now} /> },
+    { title: 'Breaker', width: '17%', cell: (status) => <BreakerCell status={status} now={now} /> },
     {
       title: 'Last attempt',
-      width: '17%',
+      width: '19%',
       cell: ({ last }) =>
         last ? (
           <div className="row">
@@ -147,7 +148,8 @@ export function GuardsScreen(): ReactNode {
       <Toolbar>
         <h1>Guards</h1>
         <span className="muted truncate">
-          What holds a compaction back, and why each attempt ran or did not.
+          {inForce === 0 && 'Nothing holds a compaction back.'}
+          {!!inForce && `A guard is in force in ${plural(inForce, 'session')}.`}
         </span>
         <Spacer />
         <Segmented

@@ -26,7 +26,7 @@ import type { Sort } from './view';
 const ROW_PX = 34;
 const HEADER_PX = 30;
 const INDENT_PX = 18;
-const NAME_PX = 240;
+const NAME_PX = 270;
 const ACTIONS_PX = 36;
 
 interface SessionTableProps {

@@ -18,6 +18,7 @@ import {
   SafeText,
   Spacer,
   VirtualList,
+  visibleText,
 } from '../ui';
 import { importLogs, openFiles } from './opening';
 
@@ -118,7 +119,7 @@ export function BrowseDialog({ onClose }: { onClose(): void }): ReactNode {
 }
 
 function Entries({ listing, onEnter }: { listing: FolderListing; onEnter(folder: string): void }): ReactNode {
-  if (listing.entries.length === 0) return <EmptyState title="This folder is empty" />;
+  if (listing.entries.length === 0) return <EmptyState title={`${visibleText(listing.path)} is empty`} />;
   return (
     <VirtualList label="Files and folders" rows={listing.entries} rowHeight={28}>
       {({ name, path, isFolder, bytes, modifiedAt }) => (

@@ -21,6 +21,13 @@ export function compactionAt(compactions: Compaction[], step: number): Compactio
   return nearest?.step === step ? nearest : undefined;
 }
 
+/** No call came between the two, so the fall from the call before to the call after is not this one's. */
+export function sharesSizesWithNext(compactions: Compaction[], compaction: Compaction): boolean {
+  const { step, tokensBefore, tokensAfter } = compaction;
+  const { next } = compactionsAround(compactions, step);
+  return tokensAfter !== null && next?.tokensAfter === tokensAfter && next.tokensBefore === tokensBefore;
+}
+
 export function useCursorKeys({ session, overview }: SessionProps): void {
   const last = Math.max(0, session.steps - 1);
   // Read from the route, as a held key can repeat between two renders.

@@ -46,7 +46,7 @@ export function SegmentView({ job, segment }: { job: LearnJob; segment: LearnSeg
       </div>
       {isOpen && (
         <div className="stack memory-segment">
-          {calls?.length === 0 && <p className="muted small">No tool calls.</p>}
+          {calls?.length === 0 && <p className="muted small">No procedure was looked up or written.</p>}
           {calls?.map((call) => (
             <CallView key={call.id} call={call} />
           ))}

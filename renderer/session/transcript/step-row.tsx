@@ -22,6 +22,8 @@ interface StepRowProps extends WindowItem {
   standing: Standing;
   isSelected: boolean;
   compaction: Compaction | undefined;
+  /** The compaction's sizes are shown with the next one. */
+  hidesSizes?: boolean;
   onSelect(step: number): void;
 }
 
@@ -53,7 +55,9 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         {step}
       </span>
       <div className="stack step-body">
-        {compaction && !props.block && <CompactionLine compaction={compaction} />}
+        {compaction && !props.block && (
+          <CompactionLine compaction={compaction} hidesSizes={props.hidesSizes} />
+        )}
         {preview ? (
           <StepContent {...props} preview={preview} nearby={page.data ?? []} />
         ) : (
@@ -130,14 +134,20 @@ function StepContent({
   );
 }
 
-function CompactionLine({ compaction }: { compaction: Compaction }): ReactNode {
+function CompactionLine({
+  compaction,
+  hidesSizes,
+}: {
+  compaction: Compaction;
+  hidesSizes?: boolean;
+}): ReactNode {
   const { summaryState } = compaction;
   const [before, after] = sideSizes(compaction);
   return (
     <div className="row wrap step-compaction">
       <Scissors size={13} aria-hidden />
       <strong>{compactionName(compaction)}</strong>
-      {(before.value !== null || after.value !== null) && (
+      {!hidesSizes && (before.value !== null || after.value !== null) && (
         <span>
           <Tokens {...before} /> → <Tokens {...after} />
         </span>

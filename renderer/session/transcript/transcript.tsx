@@ -4,8 +4,8 @@ import { presenceIn } from '../../../shared/model/window';
 import type { WindowReport } from '../../../shared/model/window-report';
 import { useHotkeys } from '../../app/hotkeys';
 import { setStep, useParam, useRoute } from '../../app/router';
-import { Button, EmptyState, IconButton, Loaded, plural, Segmented, Spacer, Tokens, Toolbar } from '../../ui';
-import { compactionAt } from '../cursor';
+import { Button, EmptyState, IconButton, Loaded, plural, Segmented, Tokens, Toolbar } from '../../ui';
+import { compactionAt, sharesSizesWithNext } from '../cursor';
 import { FindBar } from '../find/find-bar';
 import { useHighlights } from '../find/highlights';
 import { FIND_PARAM, openFind } from '../find/state';
@@ -53,13 +53,12 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
         {isFinding ? (
           <FindBar find={find} isWindow={isWindow} />
         ) : (
-          <>
-            {window.data && <WindowCaption view={window.data} />}
-            <Spacer />
-            <IconButton icon={TextSearch} label="Find in this session" keys="mod+f" onClick={openFind} />
-          </>
+          window.data && <WindowCaption view={window.data} />
         )}
-        <span className="row toolbar-end">
+        <span className="row toolbar-end transcript-actions">
+          {!isFinding && (
+            <IconButton icon={TextSearch} label="Find in this session" keys="mod+f" onClick={openFind} />
+          )}
           <IconButton
             icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
             label={allOpen ? 'Close all' : 'Open all'}
@@ -87,7 +86,7 @@ export function Transcript(props: TranscriptTabProps): ReactNode {
 
 function WindowCaption({ view }: { view: WindowReport }): ReactNode {
   return (
-    <span className="muted small truncate">
+    <span className="muted small truncate window-caption">
       In the window after step {view.step}: {plural(rowsOf(view.entries).count, 'message')},{' '}
       <Tokens value={view.totalTokens} provenance="estimated" compact /> tokens
     </span>
@@ -155,13 +154,15 @@ function StepList({
     >
       {(index) => {
         const item = rows.at(index);
+        const compaction = compactionAt(overview.compactions, item.step);
         return (
           <StepRow
             {...item}
             sessionId={session.id}
             standing={isWindow ? 'present' : standingOf(item.step, view)}
             isSelected={item.step === selected}
-            compaction={compactionAt(overview.compactions, item.step)}
+            compaction={compaction}
+            hidesSizes={compaction && sharesSizesWithNext(overview.compactions, compaction)}
             onSelect={isWindow ? selectStep : setStep}
           />
         );
