@@ -37,19 +37,17 @@ export interface CompactionRequest {
 
 /** The one path that every request to compact takes. */
 export class Attempt {
-  private readonly context: CommittingContext;
-  private readonly request: CompactionRequest;
-  private readonly seen: LiveWindow;
   private readonly id: string;
   private readonly lock: SessionLock;
   private review: PendingReview | null = null;
   private flushError: string | null = null;
 
   /** `seen` is the window that the request was made about. */
-  constructor(context: CommittingContext, seen: LiveWindow, request: CompactionRequest) {
-    this.context = context;
-    this.request = request;
-    this.seen = seen;
+  constructor(
+    private readonly context: CommittingContext,
+    private readonly seen: LiveWindow,
+    private readonly request: CompactionRequest,
+  ) {
     this.id = seen.session.id;
     this.lock = new SessionLock(context, this.id, seen.settings);
   }

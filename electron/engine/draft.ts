@@ -34,13 +34,12 @@ export interface Wishes {
 
 /** No usable summary came. */
 export class SummaryFailed extends Error {
-  readonly reason: FailureReason;
-  readonly retryAt: number | null;
-
-  constructor(reason: FailureReason, message: string, retryAt: number | null) {
+  constructor(
+    readonly reason: FailureReason,
+    message: string,
+    readonly retryAt: number | null,
+  ) {
     super(message);
-    this.reason = reason;
-    this.retryAt = retryAt;
   }
 }
 

@@ -51,14 +51,13 @@ export interface Model {
 }
 
 export class ModelError extends MemscopeError {
-  readonly fault: ModelFault;
-  /** The provider's `Retry-After`, if it sent one. */
-  readonly retryAfterMs: number | null;
-
-  constructor(fault: ModelFault, message: string, retryAfterMs: number | null = null) {
+  constructor(
+    readonly fault: ModelFault,
+    message: string,
+    /** The provider's `Retry-After`, if it sent one. */
+    readonly retryAfterMs: number | null = null,
+  ) {
     super(fault === 'cancelled' ? 'cancelled' : 'refused', message);
     this.name = 'ModelError';
-    this.fault = fault;
-    this.retryAfterMs = retryAfterMs;
   }
 }

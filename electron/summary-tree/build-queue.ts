@@ -9,16 +9,13 @@ function buildsBefore(a: TreeNode, b: TreeNode): boolean {
 
 /** Which nodes may be built now. It is told of each change, and never scans the tree. */
 export class BuildQueue {
-  private readonly leavesAtOnce: number;
   private readonly ready: TreeNode[] = [];
   /** Leaves that have too many unbuilt ones before them, from `nextHeld` on. */
   private held: TreeNode[] = [];
   private nextHeld = 0;
   private releasedLeaves = 0;
 
-  constructor(leavesAtOnce: number) {
-    this.leavesAtOnce = leavesAtOnce;
-  }
+  constructor(private readonly leavesAtOnce: number) {}
 
   /** Takes unbuilt nodes, oldest first. */
   add(node: TreeNode): void {

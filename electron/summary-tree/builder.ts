@@ -28,9 +28,6 @@ export interface BuildSite {
 /** Works through the ready nodes with a bounded number of calls, and retries the calls that fail. */
 export class Builder {
   readonly queue: BuildQueue;
-  private readonly site: BuildSite;
-  private readonly settings: TreeSettings;
-  private readonly options: BuildOptions;
   private readonly stopper = new AbortController();
   private readonly failures = new Map<TreeNode, number>();
   private readonly retries = new Set<() => void>();
@@ -38,10 +35,11 @@ export class Builder {
   private calls = 0;
   private stopped = false;
 
-  constructor(site: BuildSite, settings: TreeSettings, options: BuildOptions) {
-    this.site = site;
-    this.settings = settings;
-    this.options = options;
+  constructor(
+    private readonly site: BuildSite,
+    private readonly settings: TreeSettings,
+    private readonly options: BuildOptions,
+  ) {
     this.queue = new BuildQueue(settings.concurrency);
   }
 

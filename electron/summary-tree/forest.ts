@@ -7,8 +7,6 @@ import type { TreeReader } from '../store/tree/tree-reader';
  * garbage: memory follows the size of the views, not of the log.
  */
 export class TreeNode implements NodeAddress {
-  readonly level: number;
-  readonly index: number;
   /** Null until it is built. */
   text: string | null = null;
   bytes = 0;
@@ -17,10 +15,10 @@ export class TreeNode implements NodeAddress {
   /** Held only until it is built. */
   children: [TreeNode, TreeNode] | null = null;
 
-  constructor(level: number, index: number) {
-    this.level = level;
-    this.index = index;
-  }
+  constructor(
+    readonly level: number,
+    readonly index: number,
+  ) {}
 
   fill(text: string, serial: number): void {
     this.text = text;

@@ -27,7 +27,6 @@ export interface TreeOptions extends BuildOptions {
  * of summaries over it, and two views that cut through the tree. Opening one resumes it exactly.
  */
 export class SummaryTree implements BuildSite {
-  readonly store: TreeStore;
   readonly views: Record<ViewName, View>;
   private readonly forest: Forest;
   private readonly builder: Builder;
@@ -36,9 +35,11 @@ export class SummaryTree implements BuildSite {
   /** Saves reading back the message that is about to be built. */
   private newest: TreeMessage | null = null;
 
-  constructor(store: TreeStore, options: TreeOptions) {
+  constructor(
+    readonly store: TreeStore,
+    options: TreeOptions,
+  ) {
     const { settings } = store;
-    this.store = store;
     this.count = store.messageCount();
     const last = store.appendRecord(this.count - 1);
     const saved = VIEW_NAMES.map((name) => store.viewLines(name, this.count));

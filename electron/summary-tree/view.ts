@@ -28,15 +28,13 @@ function mergesBefore(a: Pair, b: Pair): boolean {
 
 /** A cut through the tree: it gains leaves at its end, and merges siblings in batches. */
 export class View {
-  readonly limits: ViewLimits;
-  lines: TreeNode[];
-  open: boolean;
   size: number;
 
-  constructor(limits: ViewLimits, lines: TreeNode[], open: boolean) {
-    this.limits = limits;
-    this.lines = lines;
-    this.open = open;
+  constructor(
+    readonly limits: ViewLimits,
+    public lines: TreeNode[],
+    public open: boolean,
+  ) {
     this.size = lines.reduce((sum, line) => sum + this.sizeOf(line), emptyViewSize(limits.measure));
   }
 

@@ -18,15 +18,13 @@ export interface HeldWindow {
  * into one text: a search then costs as much as the window has cuts, and not as it has messages.
  */
 export class HeldWindows {
-  private readonly infos: readonly LazyStep[];
-  private readonly cuts: readonly number[];
   private readonly texts = new LRUCache<string, HeldText>({ maxSize: CACHED_CHARS });
 
   /** `cuts` are in order. */
-  constructor(infos: readonly LazyStep[], cuts: readonly number[]) {
-    this.infos = infos;
-    this.cuts = cuts;
-  }
+  constructor(
+    private readonly infos: readonly LazyStep[],
+    private readonly cuts: readonly number[],
+  ) {}
 
   /** `end` is the step of the next checkpoint. */
   of({ step: start, wholeSteps, parts }: Checkpoint, end: number): HeldWindow {

@@ -56,7 +56,6 @@ class SimulatedRun implements PolicyRun {
   private readonly clock = new SimulatedClock(SYNTHETIC_START);
   private readonly engine: Engine;
   private readonly id: string;
-  private readonly script: Script;
   /** For each step of the engine's session, the step that it copies. */
   private readonly sources = new Map<number, number>();
   /** Below the trigger the engine does nothing, so it is given its messages only when that is reached. */
@@ -70,9 +69,13 @@ class SimulatedRun implements PolicyRun {
   private retryMessages = 0;
   private lastCallTime: number | null = null;
 
-  constructor(store: Store, script: Script, strategy: StrategyName, budgetTokens: number) {
+  constructor(
+    store: Store,
+    private readonly script: Script,
+    strategy: StrategyName,
+    budgetTokens: number,
+  ) {
     const { scale, overheadTokens, historyTokens } = script;
-    this.script = script;
     this.engine = new Engine({
       store,
       clock: this.clock,

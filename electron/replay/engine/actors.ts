@@ -14,15 +14,14 @@ const MAX_RIVAL_LAG_STEPS = 6;
 /** Asks for its window before each model call. Messages go on arriving while it waits. */
 export class Agent {
   truncations = 0;
-  private readonly world: World;
-  private readonly policy: StrategyName;
   private process: SimulatedProcess;
   private request: Request | null = null;
   private overflows = 0;
 
-  constructor(world: World, policy: StrategyName) {
-    this.world = world;
-    this.policy = policy;
+  constructor(
+    private readonly world: World,
+    private readonly policy: StrategyName,
+  ) {
     this.process = world.spawn();
   }
 
@@ -56,14 +55,12 @@ export class Agent {
 
 /** Other processes that compact the same session. Each acts some steps after it looked at the window. */
 export class Rivals {
-  private readonly world: World;
-  private readonly policy: StrategyName;
   private waiting: { seen: LiveWindow; step: number }[] = [];
 
-  constructor(world: World, policy: StrategyName) {
-    this.world = world;
-    this.policy = policy;
-  }
+  constructor(
+    private readonly world: World,
+    private readonly policy: StrategyName,
+  ) {}
 
   /** `isBusy`: a compaction is under way, which is when a race is most likely. */
   async act(step: number, seen: LiveWindow, isBusy: boolean): Promise<void> {

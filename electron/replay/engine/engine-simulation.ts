@@ -24,7 +24,6 @@ const IDLE_SECONDS = 1800;
 
 /** The real engine on its own store, with every invariant checked after every message. */
 export class EngineSimulation implements Simulation<NewMessage> {
-  private readonly context: SimulationContext;
   private readonly board: EngineBoard;
   private readonly world: World;
   private readonly agent: Agent;
@@ -39,10 +38,9 @@ export class EngineSimulation implements Simulation<NewMessage> {
   private live: LiveWindow;
   private step = -1;
 
-  constructor(context: SimulationContext) {
+  constructor(private readonly context: SimulationContext) {
     const { spec, board } = context;
     const strategy = spec.policy as StrategyName;
-    this.context = context;
     this.board = board;
     this.world = new World(context);
     this.scribe = this.world.spawn();

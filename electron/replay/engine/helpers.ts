@@ -39,14 +39,15 @@ export class Helpers {
   flushes = 0;
   /** Simulated time stands still while a real model answers. */
   realCall: Promise<unknown> = Promise.resolve();
-  private readonly faults: Faults;
   private readonly summarizer: Summarizer;
   private readonly isReal: boolean;
-  private readonly signal: AbortSignal;
 
-  constructor(faults: Faults, { summarizer }: ReplaySpec, model: Model | null, signal: AbortSignal) {
-    this.faults = faults;
-    this.signal = signal;
+  constructor(
+    private readonly faults: Faults,
+    { summarizer }: ReplaySpec,
+    model: Model | null,
+    private readonly signal: AbortSignal,
+  ) {
     this.isReal = model !== null;
     const offline = summarizer === 'offline' ? extractiveSummarizer : stubSummarizer;
     this.summarizer = model ? modelSummarizer(() => model) : offline;

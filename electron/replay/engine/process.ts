@@ -10,14 +10,14 @@ export const HOME_HOST = 'simulated';
 export class SimulatedProcess implements Clock, Processes {
   readonly self: { pid: number; host: string };
   diedAt: number | null = null;
-  private readonly clock: Clock;
-  private readonly find: (pid: number) => SimulatedProcess | undefined;
   private stalledUntil = 0;
 
-  constructor(self: Processes['self'], clock: Clock, find: (pid: number) => SimulatedProcess | undefined) {
+  constructor(
+    self: Processes['self'],
+    private readonly clock: Clock,
+    private readonly find: (pid: number) => SimulatedProcess | undefined,
+  ) {
     this.self = self;
-    this.clock = clock;
-    this.find = find;
   }
 
   now(): number {

@@ -34,15 +34,13 @@ export class World {
   readonly faults: Faults;
   readonly helpers: Helpers;
   store: Store;
-  private readonly context: SimulationContext;
   private readonly random: Random;
   private readonly processes: SimulatedProcess[] = [];
   private requests: Request[] = [];
   private errors: unknown[] = [];
 
-  constructor(context: SimulationContext) {
+  constructor(private readonly context: SimulationContext) {
     const { spec, model, signal, folder } = context;
-    this.context = context;
     this.defect = defectNamed(spec.defect);
     this.faults = new Faults(spec.seed, spec.chaos, this.defect.needs);
     this.helpers = new Helpers(this.faults, spec, model, signal);

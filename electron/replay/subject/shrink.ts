@@ -34,16 +34,16 @@ interface Evidence extends Found {
 }
 
 class Shrinker {
-  private readonly compactor: Compactor;
-  private readonly target: Evidence;
   private readonly deadline: number;
   /** Whether each log gets a new process, because the subject remembers earlier calls. */
   private restarts = false;
   private best: Reproduction | null = null;
 
-  constructor(compactor: Compactor, target: Evidence, timeLimitMs: number) {
-    this.compactor = compactor;
-    this.target = target;
+  constructor(
+    private readonly compactor: Compactor,
+    private readonly target: Evidence,
+    timeLimitMs: number,
+  ) {
     this.deadline = performance.now() + timeLimitMs;
   }
 

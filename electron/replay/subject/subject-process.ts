@@ -28,16 +28,14 @@ function messagesIn(value: unknown, text: string, expected: string): ChatMessage
 
 /** Asks a subject in a process of its own. Whatever goes wrong there comes back as a failed answer. */
 export class SubjectProcess implements Compactor {
-  private readonly code: SubjectCode;
-  private readonly signal: AbortSignal;
   private running: RunningSubject | null = null;
   private answersOfProcess = 0;
   private hasAnswered = false;
 
-  constructor(code: SubjectCode, signal: AbortSignal) {
-    this.code = code;
-    this.signal = signal;
-  }
+  constructor(
+    private readonly code: SubjectCode,
+    private readonly signal: AbortSignal,
+  ) {}
 
   async ask(question: Question): Promise<Answer> {
     const timeoutMs = question.timeoutSeconds * 1000;

@@ -38,7 +38,6 @@ export interface SubjectRunOptions extends ReplayControls {
 
 /** Feeds a log to a subject. A wrong answer is set aside and the run goes on, so that it finds all faults at once. */
 export class SubjectRun {
-  private readonly options: SubjectRunOptions;
   private readonly settings: TrialSettings;
   private readonly trial: Trial;
   private readonly chaos: Random | null;
@@ -49,9 +48,8 @@ export class SubjectRun {
   private readonly findings = new Findings();
   private readonly counts = { batches: 0, summaries: 0, leftOverTrigger: 0, excused: 0 };
 
-  constructor(options: SubjectRunOptions) {
+  constructor(private readonly options: SubjectRunOptions) {
     const { subject, engine, summarizer, chaos, seed } = options.spec;
-    this.options = options;
     this.settings = {
       ...subject,
       budgetTokens: engine.budget,

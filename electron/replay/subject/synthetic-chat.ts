@@ -27,16 +27,18 @@ function factAt(step: number, kind: Fact['kind'], text: string, key: string): Fa
 class Author {
   private readonly random: Random;
   private readonly waiting: Record<keyof typeof PLACES, number>;
-  private readonly budgetTokens: number;
   private readonly plantedAt = { rules: -Infinity, facts: -Infinity };
   private calls: ChatCall[] = [];
   private results: string[] = [];
   private written = 0;
   private longTurnTokens = 0;
 
-  constructor(count: number, seed: number, budgetTokens: number) {
+  constructor(
+    count: number,
+    seed: number,
+    private readonly budgetTokens: number,
+  ) {
     this.random = seededRandom(seed ^ HARDSHIP_STREAM);
-    this.budgetTokens = budgetTokens;
     const { laterSystem, hugeResult, longTurn } = PLACES;
     this.waiting = {
       laterSystem: laterSystem * count,

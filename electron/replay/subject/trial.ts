@@ -47,8 +47,6 @@ export class Trial {
   window: Entry[] = [];
   tokens = 0;
   readonly triggerTokens: number;
-  private readonly compactor: Compactor;
-  private readonly settings: TrialSettings;
   private readonly unanswered = new Set<string>();
   private added = 0;
   private systemPrompt: string | null = null;
@@ -56,9 +54,10 @@ export class Trial {
   private retryTokens = 0;
   private answersOverTrigger = 0;
 
-  constructor(compactor: Compactor, settings: TrialSettings) {
-    this.compactor = compactor;
-    this.settings = settings;
+  constructor(
+    private readonly compactor: Compactor,
+    private readonly settings: TrialSettings,
+  ) {
     this.triggerTokens = triggerOf(settings.budgetTokens);
   }
 

@@ -8,13 +8,10 @@ const MESSAGES_PER_READ = 64;
 
 /** Judges `nothing-lost`. It keeps checksums and not messages, since the log need not fit in memory. */
 export class LogChecker {
-  private readonly board: TreeBoard;
   /** Of the first 0, 1, 2… messages, so that any stretch of the log can be checked in one read. */
   private readonly checksums = [0];
 
-  constructor(board: TreeBoard) {
-    this.board = board;
-  }
+  constructor(private readonly board: TreeBoard) {}
 
   private get count(): number {
     return this.checksums.length - 1;

@@ -27,7 +27,6 @@ interface OpenTree {
 
 /** The real tree on its own file, with every invariant checked after every append. */
 export class TreeSimulation implements Simulation {
-  private readonly context: SimulationContext;
   private readonly board: TreeBoard;
   private readonly clock = new SimulatedClock(SYNTHETIC_START);
   private readonly buildOptions: BuildOptions;
@@ -39,9 +38,8 @@ export class TreeSimulation implements Simulation {
   private batches = 0;
   private summarizerCalls = 0;
 
-  constructor(context: SimulationContext) {
+  constructor(private readonly context: SimulationContext) {
     const { spec, board, folder, signal } = context;
-    this.context = context;
     this.board = board;
     this.buildOptions = this.chooseBuildOptions();
     this.chatChecker = new ViewChecker('chat', spec.tree, board);

@@ -46,9 +46,6 @@ function rowsOf(render: string, expected: string[]): string[] {
 
 /** Judges one view, from its own record of what the view held at the last check. */
 export class ViewChecker {
-  private readonly name: ViewName;
-  private readonly settings: TreeSettings;
-  private readonly board: TreeBoard;
   private readonly high: number;
   private readonly low: number;
   /** For the lines of the last render. */
@@ -61,10 +58,11 @@ export class ViewChecker {
   private measured = '';
   private measuredBytes = 0;
 
-  constructor(name: ViewName, settings: TreeSettings, board: TreeBoard) {
-    this.name = name;
-    this.settings = settings;
-    this.board = board;
+  constructor(
+    private readonly name: ViewName,
+    private readonly settings: TreeSettings,
+    private readonly board: TreeBoard,
+  ) {
     this.high = settings[`${name}High`];
     this.low = settings[`${name}Low`];
     this.size = settings.measure === 'rendered' ? FRAME_BYTES : 0;

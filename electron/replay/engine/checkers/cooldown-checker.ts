@@ -20,7 +20,6 @@ const BAD_RESULTS_TO_TRIP = 2;
 
 /** Keeps its own cooldown, rest and breaker, through rotations and restarts, and holds each run to them. */
 export class CooldownChecker {
-  private readonly board: EngineBoard;
   private readonly endedSessions = new Set<string>();
   private coolsUntil = 0;
   private restsUntil = 0;
@@ -29,9 +28,7 @@ export class CooldownChecker {
   private ineffective = 0;
   private fallbacks = 0;
 
-  constructor(board: EngineBoard) {
-    this.board = board;
-  }
+  constructor(private readonly board: EngineBoard) {}
 
   see(event: LoggedGuardEvent, triggerTokens: number): void {
     if (this.endedSessions.has(event.sessionId)) return;

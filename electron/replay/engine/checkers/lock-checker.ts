@@ -15,18 +15,16 @@ interface Tenure {
 
 /** Follows who may write, from the events and from what the simulator knows of each process's death. */
 export class LockChecker {
-  private readonly board: EngineBoard;
-  private readonly diedAt: (pid: number) => number | null;
   private readonly tenures = new Map<string, Tenure>();
   /** For each holder, how many commits there had been when it took the lock. */
   private readonly commitsBefore = new Map<string, number>();
   private readonly children = new Map<string, string>();
   private commits = 0;
 
-  constructor(board: EngineBoard, diedAt: (pid: number) => number | null) {
-    this.board = board;
-    this.diedAt = diedAt;
-  }
+  constructor(
+    private readonly board: EngineBoard,
+    private readonly diedAt: (pid: number) => number | null,
+  ) {}
 
   see(event: LoggedGuardEvent): void {
     const { sessionId } = event;

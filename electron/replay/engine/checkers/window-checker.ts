@@ -25,7 +25,6 @@ const textOf = ({ blocks }: Pick<NewMessage, 'blocks'>): string =>
 
 /** Compares each window that the engine hands out with the one before it, and the log with what was appended. */
 export class WindowChecker {
-  private readonly board: EngineBoard;
   private readonly appended = new Map<number, Appended>();
   private readonly openCalls = new Map<string, number>();
   private readonly lockedAt = new Map<string, number>();
@@ -35,9 +34,7 @@ export class WindowChecker {
   /** When the latest commit since the last check read its window; null without one. */
   private cutAt: number | null = null;
 
-  constructor(board: EngineBoard) {
-    this.board = board;
-  }
+  constructor(private readonly board: EngineBoard) {}
 
   noteAppend(message: NewMessage, time: number): void {
     const text = textOf(message);
