@@ -7,7 +7,7 @@ import { PendingReview } from '../review/pending-review';
 import { GuardRows } from '../store/guards/guard-rows';
 import { requireSession } from '../store/sessions';
 import type { Committed } from './commit';
-import { ignoringFailure, randomId, recordEvent } from './context';
+import { ignoringFailure, randomId, recordEvent, recordWarning } from './context';
 import { chooseCut, type Draft, SummaryFailed, suppliedDraft, writeDraft } from './draft';
 import { runFlush } from './flush';
 import { longestRefusal, type Refusal } from './guards/rules';
@@ -157,14 +157,7 @@ export class Attempt {
     const { parts, ...sizes } = committed;
     const isOver = sizes.tokensAfter > live.limits.targetTokens;
     const message = describeCommit(committed, live.limits.targetTokens) + describeCutResults(draft);
-    if (isOver) {
-      recordEvent(context, id, {
-        type: 'compaction-warning',
-        reason: 'over-target',
-        message,
-        tokens: sizes.tokensAfter,
-      });
-    }
+    if (isOver) recordWarning(context, id, { reason: 'over-target', message, tokens: sizes.tokensAfter });
     const overTarget = isOver ? parts : null;
     const result = {
       ...this.unchanged('committed', message),
@@ -198,7 +191,7 @@ export class Attempt {
 
   private noRange({ tokens, limits }: LiveWindow, why: string): CompactionResult {
     const message = `Nothing can be compacted at ${formatTokens(tokens)} tokens (trigger ${formatTokens(limits.triggerTokens)}): ${why}.`;
-    recordEvent(this.context, this.id, { type: 'compaction-warning', reason: 'no-range', message, tokens });
+    recordWarning(this.context, this.id, { reason: 'no-range', message, tokens });
     return this.unchanged('no-range', message);
   }
 

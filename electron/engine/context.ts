@@ -1,27 +1,20 @@
 import type { CompactionSettings, StrategyName } from '../../shared/model/compaction-settings';
-import type { GuardEvent } from '../../shared/model/guards';
-import type { TokenCounter } from '../models/counters';
+import type { GuardEvent, WarningEvent } from '../../shared/model/guards';
+import type { ReviewEnvironment } from '../review/environment';
 import type { leaseStanding } from '../store/lease';
 import { writeSession } from '../store/session-recorder';
-import type { Store } from '../store/store';
 import type { NodeSummarizer } from '../summary-tree/node-summarizer';
-import type { Clock } from '../support/clock';
-import type { Processes } from '../support/processes';
 import type { Random } from '../support/random';
 import type { Masker } from '../support/secrets';
 import type { FlushHook } from './flush-hook';
-import type { CurrencyCheck, LeaseCheck } from './guards/checks';
+import type { checkCurrent, holdsLease } from './guards/checks';
 import type { Guard } from './guards/rules';
 import type { Strategy } from './strategies/strategy';
 import type { Summarizer } from './summarizers/summarizer';
 
 /** Everything outside itself that the engine touches. */
-export interface EngineEnvironment {
-  store: Store;
-  clock: Clock;
+export interface EngineEnvironment extends ReviewEnvironment {
   random: Random;
-  processes: Processes;
-  countTokens: TokenCounter;
   summarizer(settings: CompactionSettings): Summarizer;
   /** Writes the nodes of the `tree` strategy; offline unless given. */
   nodeSummarizer?(settings: CompactionSettings, masker?: () => Masker): NodeSummarizer;
@@ -32,8 +25,8 @@ export interface EngineEnvironment {
 export interface Decisions {
   guards: readonly Guard[];
   checkLock: typeof leaseStanding;
-  holdsLease: LeaseCheck;
-  checkCurrent: CurrencyCheck;
+  holdsLease: typeof holdsLease;
+  checkCurrent: typeof checkCurrent;
   strategies: Record<StrategyName, Strategy>;
 }
 
@@ -43,6 +36,14 @@ export interface EngineContext extends EngineEnvironment {
 
 export function recordEvent({ store, clock }: EngineEnvironment, sessionId: string, event: GuardEvent): void {
   writeSession(store, sessionId, (writer) => writer.addEvent(event, { time: clock.now() }));
+}
+
+export function recordWarning(
+  environment: EngineEnvironment,
+  id: string,
+  warning: Omit<WarningEvent, 'type'>,
+): void {
+  recordEvent(environment, id, { type: 'compaction-warning', ...warning });
 }
 
 /** For bookkeeping on the way out of a failure, when the store may be the very thing that failed. */

@@ -15,7 +15,7 @@ import type { LiveWindow } from './live-window';
 import { holds } from './strategies/layout';
 import { type Cut, type NoRange, tokensOf, type WindowMessage } from './strategies/strategy';
 import { extractiveSummarizer } from './summarizers/extractive';
-import type { Summarizer } from './summarizers/summarizer';
+import type { Summarizer, SummaryRequest } from './summarizers/summarizer';
 
 /** A compaction that is worked out, and not yet committed. */
 export interface Draft {
@@ -26,11 +26,7 @@ export interface Draft {
   fallback: boolean;
 }
 
-export interface Wishes {
-  focus: string | null;
-  note: string | null;
-  signal: AbortSignal;
-}
+type Wishes = Pick<SummaryRequest, 'focus' | 'note' | 'signal'>;
 
 /** No usable summary came. */
 export class SummaryFailed extends Error {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/model/errors';
-import { type EngineContext, recordEvent } from './context';
+import { type EngineContext, recordWarning } from './context';
 import { withinDeadline } from './deadline';
 import type { FlushRequest } from './flush-hook';
 import type { LiveWindow } from './live-window';
@@ -20,12 +20,7 @@ export async function runFlush(
   } catch (error) {
     signal.throwIfAborted();
     const message = `No notes were saved to Memory: ${messageOf(error)}`;
-    recordEvent(context, live.session.id, {
-      type: 'compaction-warning',
-      reason: 'flush-failed',
-      message,
-      tokens: null,
-    });
+    recordWarning(context, live.session.id, { reason: 'flush-failed', message, tokens: null });
     return message;
   }
 }

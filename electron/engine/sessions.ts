@@ -8,7 +8,7 @@ import { GuardRows } from '../store/guards/guard-rows';
 import { writeSession } from '../store/session-recorder';
 import { createSession } from '../store/sessions';
 import type { BlockDraft } from '../wire/blocks';
-import { type EngineEnvironment, randomId, recordEvent } from './context';
+import { type EngineEnvironment, randomId, recordWarning } from './context';
 import { HEALTHY_BREAKER } from './guards/rules';
 import { limitsFor } from './live-window';
 
@@ -61,12 +61,8 @@ export function announceLimits(environment: EngineEnvironment, session: EngineSe
       writer.describe({ limitTokens: budgetTokens, triggerTokens }),
     );
     if (!lowered || session.state.announcedTrigger === triggerTokens) return;
-    recordEvent(environment, session.id, {
-      type: 'compaction-warning',
-      reason: 'trigger-lowered',
-      message: lowered.message,
-      tokens: triggerTokens,
-    });
+    const { message } = lowered;
+    recordWarning(environment, session.id, { reason: 'trigger-lowered', message, tokens: triggerTokens });
   });
   return announced;
 }

@@ -1,5 +1,4 @@
 import { MemscopeError } from '../../../shared/model/errors';
-import type { Step } from '../../../shared/model/step';
 import type { WindowExport, WindowExportFormat } from '../../../shared/model/window-export';
 import { maskedStep, sessionMasker } from '../../analysis/export/session-masker';
 import type { SessionReader } from '../../store/session-reader';
@@ -37,16 +36,11 @@ export function exportWindow(reader: SessionReader, format: WindowExportFormat, 
       return toPiSession(conversation, facts);
     case 'claude-code':
       return toClaudeCodeSession(conversation, facts);
-    case 'note':
-      return { filename: 'hand-off.md', text: toHandOffNote(masked(reader, messages)) };
+    case 'note': {
+      // A note is passed on, where the other formats are for an agent to go on with.
+      const masker = sessionMasker(reader);
+      const masked = toConversation(messages.map(({ step }) => maskedStep(masker, step)));
+      return { filename: 'hand-off.md', text: toHandOffNote(masked) };
+    }
   }
-}
-
-/** A note is passed on, where the other formats are for an agent to go on with. */
-function masked(
-  reader: SessionReader,
-  messages: readonly { step: Step }[],
-): ReturnType<typeof toConversation> {
-  const masker = sessionMasker(reader);
-  return toConversation(messages.map(({ step }) => maskedStep(masker, step)));
 }

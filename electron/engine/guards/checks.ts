@@ -2,14 +2,12 @@ import type { Lock } from '../../../shared/model/guards';
 import type { EngineSession } from '../../store/engine/engine-rows';
 import type { Refusal } from './rules';
 
-export type LeaseCheck = (lock: Lock | null, holder: string, now: number) => boolean;
-
-export const holdsLease: LeaseCheck = (lock, holder, now) => lock?.holder === holder && lock.expiresAt > now;
+export function holdsLease(lock: Lock | null, holder: string, now: number): boolean {
+  return lock?.holder === holder && lock.expiresAt > now;
+}
 
 /** Refuses work that began on a window which has since been replaced. */
-export type CurrencyCheck = (seen: EngineSession, current: EngineSession) => Refusal | null;
-
-export const checkCurrent: CurrencyCheck = (seen, current) => {
+export function checkCurrent(seen: EngineSession, current: EngineSession): Refusal | null {
   if (current.successor !== null) {
     return {
       reason: 'rotated',
@@ -23,4 +21,4 @@ export const checkCurrent: CurrencyCheck = (seen, current) => {
     message: 'Another compaction changed the window meanwhile.',
     retryAt: null,
   };
-};
+}

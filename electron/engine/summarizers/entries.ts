@@ -76,7 +76,7 @@ const SECTION_CUES: [Section, RegExp][] = [
   ['next', /next|pending/i],
 ];
 
-type ParsedEntry = Pick<SummaryEntry, 'section' | 'text' | 'list' | 'file'>;
+export type ParsedEntry = Pick<SummaryEntry, 'section' | 'text' | 'list' | 'file'>;
 
 /** Reads a summary back into entries: one of ours exactly, and any other by its headings and lines. */
 export function parseEntries(summary: string): ParsedEntry[] {

@@ -4,7 +4,7 @@ import { readCall } from '../../analysis/actions/tool-calls';
 import { standingInstructions } from '../../analysis/facts/instructions';
 import { sharedTerms, termsOf } from '../../analysis/text/terms';
 import { oneLine } from '../../support/text';
-import { packEntries, parseEntries } from './entries';
+import { type ParsedEntry, packEntries, parseEntries } from './entries';
 import type { SummaryEntry } from './entry';
 import { factEntries, OPEN_TASK, recencyIn } from './fact-entries';
 import { restoreEntries } from './restore-entries';
@@ -33,6 +33,8 @@ const CARRIED_LIST_ITEM_VALUE = 0.7;
 /** Edited files and open tasks are the work in hand. */
 const UNFINISHED_BOOST = 3;
 
+type OfflineRequest = Omit<SummaryRequest, 'signal'>;
+
 /** Fills the sections from the log's own words, by rules. The same request gives the same summary. */
 export const extractiveSummarizer: Summarizer = {
   name: 'extractive',
@@ -40,7 +42,7 @@ export const extractiveSummarizer: Summarizer = {
   summarize: async (request) => extractSummary(request),
 };
 
-export function extractSummary(request: Omit<SummaryRequest, 'signal'>): string {
+export function extractSummary(request: OfflineRequest): string {
   const { previous, messages, kept, budgetTokens, countTokens } = request;
   const hasNewPlan = setsTasks([...messages, ...kept]);
   const carried = carriedEntries(previous).filter(({ text }) => !(hasNewPlan && text.startsWith(OPEN_TASK)));
@@ -97,12 +99,7 @@ function carriedEntries(previous: string | null): SummaryEntry[] {
   });
 }
 
-function carriedValue({
-  section,
-  text,
-  list,
-  file,
-}: Pick<SummaryEntry, 'section' | 'text' | 'list' | 'file'>): number {
+function carriedValue({ section, text, list, file }: ParsedEntry): number {
   if (list) return CARRIED_LIST_ITEM_VALUE;
   return (
     CARRIED_VALUE[section] * (file?.verb === 'Edited' || text.startsWith(OPEN_TASK) ? UNFINISHED_BOOST : 1)
@@ -113,12 +110,7 @@ function isStandingRule(text: string): boolean {
   return standingInstructions(text).length > 0;
 }
 
-function objectiveEntries({
-  messages,
-  kept,
-  budgetTokens,
-  countTokens,
-}: Omit<SummaryRequest, 'signal'>): SummaryEntry[] {
+function objectiveEntries({ messages, kept, budgetTokens, countTokens }: OfflineRequest): SummaryEntry[] {
   const [first] = textsOf([...messages, ...kept], 'prompt').sort((a, b) => a.step - b.step);
   if (!first) return [];
   const whole = oneLine(first.text, MAX_ENTRY_CHARS);
