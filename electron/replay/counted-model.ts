@@ -4,12 +4,9 @@ import type { Model } from '../models/model';
 
 /** A policy carries on when its model fails, so only this count shows a run in which none answered. */
 export function countedModel(model: Model): Model & { calls: ModelCalls } {
-  const { name, contextTokens, maxOutputTokens } = model;
   const calls: ModelCalls = { made: 0, failed: 0, lastError: null };
   return {
-    name,
-    contextTokens,
-    maxOutputTokens,
+    ...model,
     calls,
     async complete(request) {
       try {

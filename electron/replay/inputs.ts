@@ -13,10 +13,6 @@ import { type Logged, sessionChat } from './subject/chat-log';
 import { syntheticChat } from './subject/synthetic-chat';
 import { syntheticMessages } from './synthetic';
 
-export function syntheticLog(count: number, seed: number, mix: Mix): ReplayLog {
-  return { feeds: 'tree', count, messages: () => syntheticMessages(count, seed, mix), lineOf: () => null };
-}
-
 export function feedOf({ subject, policy }: ReplaySpec): ReplayLog['feeds'] {
   return subject ? 'subject' : policy === 'tree' ? 'tree' : 'engine';
 }
@@ -33,9 +29,9 @@ export function syntheticLogFor(
   { messages: count, mix }: { messages: number; mix: Mix },
 ): ReplayLog {
   const feeds = feedOf(spec);
-  if (feeds === 'tree') return syntheticLog(count, spec.seed, mix);
-  const chat = (): Iterable<Logged> => syntheticChat(count, spec.seed, mix, spec.engine.budget);
   const log = { count, lineOf: () => null };
+  if (feeds === 'tree') return { ...log, feeds, messages: () => syntheticMessages(count, spec.seed, mix) };
+  const chat = (): Iterable<Logged> => syntheticChat(count, spec.seed, mix, spec.engine.budget);
   return feeds === 'engine'
     ? { ...log, feeds, messages: () => conversationOf(chat()) }
     : { ...log, feeds, messages: chat };

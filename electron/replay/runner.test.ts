@@ -6,7 +6,7 @@ import { DEFAULT_MIX, invariantsOf, parseReplaySpec } from '../../shared/model/r
 import { VIEW_NAMES } from '../../shared/model/tree';
 import { readChecks } from './board';
 import { commandFor } from './command-line';
-import { syntheticLog } from './inputs';
+import { syntheticLogFor } from './inputs';
 import { runReplay } from './runner';
 import { syntheticMessages } from './synthetic';
 import { readRunTree } from './tree/run-tree';
@@ -18,7 +18,7 @@ async function replay(messages: number, given = {}, signal = new AbortController
   const folder = mkdtempSync(join(tmpdir(), 'memscope-test-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const spec = parseReplaySpec({ source: source(messages), ...given });
-  const log = syntheticLog(messages, spec.seed, DEFAULT_MIX);
+  const log = syntheticLogFor(spec, { messages, mix: DEFAULT_MIX });
   return { folder, ...(await runReplay({ spec, log, folder, model: null, signal })) };
 }
 

@@ -33,22 +33,19 @@ export class TreeNode implements NodeAddress {
   }
 }
 
+const newNode = ({ level, index }: NodeAddress): TreeNode => new TreeNode(level, index);
+
 /** The complete subtrees over a log: one root for each bit that is set in its length. */
 export class Forest {
   private readonly roots: TreeNode[] = [];
-  private readonly nodeAt: (address: NodeAddress) => TreeNode;
 
-  constructor(nodeAt = ({ level, index }: NodeAddress): TreeNode => new TreeNode(level, index)) {
-    this.nodeAt = nodeAt;
-  }
-
-  /** Adds a node at the right edge, and every parent that it completes. */
-  add(address: NodeAddress): TreeNode {
-    const node = this.nodeAt(address);
+  /** Adds a node at the right edge, and every parent that it completes. By default they start unbuilt. */
+  add(address: NodeAddress, nodeAt = newNode): TreeNode {
+    const node = nodeAt(address);
     let right = node;
     while (right.index % 2 === 1) {
       const left = this.roots.pop() as TreeNode;
-      const parent = this.nodeAt(parentOf(right));
+      const parent = nodeAt(parentOf(right));
       if (parent.text === null) parent.children = [left, right];
       left.parent = parent;
       right.parent = parent;
@@ -56,13 +53,6 @@ export class Forest {
     }
     this.roots.push(right);
     return node;
-  }
-
-  /** The same roots, in a forest whose new nodes start unbuilt. */
-  detached(): Forest {
-    const forest = new Forest();
-    forest.roots.push(...this.roots);
-    return forest;
   }
 }
 
@@ -86,7 +76,7 @@ export function loadForest(
   const nodeAt = (address: NodeAddress): TreeNode => {
     let node = nodes.get(nodePosition(address));
     if (node) return node;
-    node = new TreeNode(address.level, address.index);
+    node = newNode(address);
     nodes.set(nodePosition(address), node);
     const stored = reader.node(address);
     if (stored) {
@@ -95,13 +85,13 @@ export function loadForest(
     }
     return node;
   };
-  let forest = new Forest(nodeAt);
+  let forest = new Forest();
   const loaded = views.map((lines) => {
-    forest = new Forest(nodeAt);
-    return lines.map((line) => forest.add(line));
+    forest = new Forest();
+    return lines.map((line) => forest.add(line, nodeAt));
   });
   const unbuilt = [...nodes.values()]
     .filter((node) => node.text === null)
     .sort((a, b) => endOf(a) - endOf(b));
-  return { forest: forest.detached(), views: loaded, unbuilt, built };
+  return { forest, views: loaded, unbuilt, built };
 }

@@ -1,3 +1,4 @@
+import type { NodeDetail } from '../../shared/api/calls/tree';
 import { childrenOf, endOf, type NodeAddress, PENDING_MARK, type ViewName } from '../../shared/model/tree';
 import type { StoredNode } from '../store/tree/rows';
 import type { TreeReader } from '../store/tree/tree-reader';
@@ -30,14 +31,8 @@ export function renderAt(reader: TreeReader, view: ViewName, moment: Moment, upT
   return renderView(lines, (line) => builtNode(reader, line, moment)?.text ?? PENDING_MARK);
 }
 
-export interface SummarizerInput {
-  source: string;
-  context: string;
-  oversized: string[];
-}
-
 /** Rebuilt from the stored views, since storing it would take gigabytes. Null if we made no call. */
-export function summarizerInput(reader: TreeReader, node: NodeAddress): SummarizerInput | null {
+export function summarizerInput(reader: TreeReader, node: NodeAddress): NodeDetail['input'] {
   const call = reader.callOf(node);
   if (!call) return null;
   const [left, right] = childrenOf(node).map((child) => reader.node(child)?.text);
@@ -46,5 +41,6 @@ export function summarizerInput(reader: TreeReader, node: NodeAddress): Summariz
     source: message ? leafSource(message) : parentSource(left ?? '', right ?? ''),
     context: renderAt(reader, 'compaction', call, contextBoundary(node)),
     oversized: call.oversized,
+    askedAtMessages: call.messages,
   };
 }

@@ -27,14 +27,7 @@ const PREVIEW_LENGTH = 160;
 const MAX_TEXT_LENGTH = 200_000;
 const MAX_MATCHES = 100;
 
-type PhraseTest = ((text: string) => boolean) | null;
-
-function phraseTest(phrase: string): NonNullable<PhraseTest> {
-  const sought = new Phrase(phrase);
-  return (text) => sought.isIn(text);
-}
-
-function toCell({ level, index }: NodeAddress, node: StoredNode | null, hasPhrase: PhraseTest): TreeCell {
+function toCell({ level, index }: NodeAddress, node: StoredNode | null, phrase: Phrase | null): TreeCell {
   const text = node?.text ?? PENDING_MARK;
   return {
     level,
@@ -42,7 +35,7 @@ function toCell({ level, index }: NodeAddress, node: StoredNode | null, hasPhras
     state: node?.origin ?? 'pending',
     bytes: Buffer.byteLength(text),
     preview: text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, ' ').toWellFormed(),
-    hasPhrase: hasPhrase && node ? hasPhrase(text) : null,
+    hasPhrase: phrase && node && phrase.isIn(text),
   };
 }
 
@@ -55,12 +48,12 @@ export function cellsIn(
   if ((end - from) / 2 ** minLevel > MAX_TREE_CELLS / 2) {
     throw new MemscopeError('bad-input', 'That is too many nodes at once: ask for fewer messages or levels.');
   }
-  const hasPhrase = phrase ? phraseTest(phrase) : null;
+  const sought = phrase ? new Phrase(phrase) : null;
   const cells: TreeCell[] = [];
   for (let level = minLevel; 2 ** level <= moment.messages; level++) {
     const count = Math.min(Math.ceil(end / 2 ** level), moment.messages >> level);
     for (let index = from >> level; index < count; index++) {
-      cells.push(toCell({ level, index }, builtNode(reader, { level, index }, moment), hasPhrase));
+      cells.push(toCell({ level, index }, builtNode(reader, { level, index }, moment), sought));
     }
   }
   return cells;
@@ -73,21 +66,17 @@ export function nodeDetail(
   phrase: string,
 ): NodeDetail | null {
   if ((address.index + 1) * 2 ** address.level > moment.messages) return null;
-  const hasPhrase = phrase ? phraseTest(phrase) : null;
+  const sought = phrase ? new Phrase(phrase) : null;
   const node = builtNode(reader, address, moment);
   const message = address.level === 0 ? reader.message(address.index) : undefined;
   const input = node && summarizerInput(reader, address);
   const clip = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).toWellFormed();
   return {
-    node: toCell(address, node, hasPhrase),
+    node: toCell(address, node, sought),
     text: node?.text ?? null,
-    children: childrenOf(address).map((child) => toCell(child, builtNode(reader, child, moment), hasPhrase)),
+    children: childrenOf(address).map((child) => toCell(child, builtNode(reader, child, moment), sought)),
     message: message ? { ...message, text: clip(message.text), length: message.text.length } : null,
-    input: input && {
-      ...input,
-      source: clip(input.source),
-      askedAtMessages: reader.callOf(address)?.messages ?? 0,
-    },
+    input: input && { ...input, source: clip(input.source) },
   };
 }
 
@@ -152,13 +141,14 @@ export function sizeBuckets(
 
 /** Follows a phrase from each message that holds it up the tree, to the level at which it vanished. */
 export function tracePhrase(reader: TreeReader, phrase: string): PhraseTrace {
-  const hasPhrase = phraseTest(phrase);
+  const sought = new Phrase(phrase);
   const ids: number[] = [];
-  for (const { id, text } of reader.messageTexts()) if (hasPhrase(text) && ids.push(id) > MAX_MATCHES) break;
+  for (const { id, text } of reader.messageTexts())
+    if (sought.isIn(text) && ids.push(id) > MAX_MATCHES) break;
   const matches = ids.slice(0, MAX_MATCHES).map((id) => {
     let address = { level: 0, index: id };
     let node = reader.node(address);
-    for (; node && hasPhrase(node.text); node = reader.node(address)) address = parentOf(address);
+    for (; node && sought.isIn(node.text); node = reader.node(address)) address = parentOf(address);
     return { id, vanishedAt: node ? address : null, keptToLevel: address.level - 1 };
   });
   return { matches, hasMore: ids.length > MAX_MATCHES };

@@ -1,7 +1,7 @@
 import type { Violation } from '../../../shared/model/replay';
 import type { Subject } from '../../../shared/model/replay-subject';
 import { CACHE_LIFE_MS } from '../../../shared/model/step';
-import type { ChatMessage } from '../subject/chat';
+import { withTexts } from '../engine/conversation';
 import { chatOf, type Logged } from '../subject/chat-log';
 import type { Compactor } from '../subject/compactor';
 import { Findings } from '../subject/findings';
@@ -17,17 +17,12 @@ export interface ComparedSubject {
   /** For shrinking. */
   findings: Findings;
   settings: TrialSettings;
-  log: ChatMessage[];
+  log: Logged[];
 }
 
 function chatFor({ cues, historyTokens, scale }: Script): Logged[] {
   const sent = cues.map(({ step }) => step).filter((step) => step.sent);
-  const chat = chatOf(
-    sent.map((step) => ({
-      ...step,
-      blocks: step.blocks.map((block, at) => ({ ...block, text: step.textOf(at) })),
-    })),
-  );
+  const chat = chatOf(sent.map(withTexts));
   if (historyTokens === 0) return chat;
   const content = HISTORY_TEXT + ' ...'.repeat(Math.round(historyTokens / scale));
   return chat.toSpliced(Number(chat[0]?.message.role === 'system'), 0, {
@@ -99,5 +94,5 @@ export async function subjectRun(
     const step = chat[at]?.step ?? 0;
     return { step, line: lines.get(step) ?? null };
   });
-  return { run, violations, findings, settings, log: chat.map(({ message }) => message) };
+  return { run, violations, findings, settings, log: chat };
 }

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { bisect } from '../../../shared/model/bisect';
 import type { LazyStep, Step } from '../../../shared/model/step';
 import { type HeldText, heldMessages, heldSummary } from '../../analysis/matching/judge';
+import { withTexts } from '../engine/conversation';
 import type { Checkpoint } from './policy-run';
 
 const CACHED_CHARS = 8_000_000;
@@ -63,7 +64,7 @@ export class HeldWindows {
     return () => {
       const known = this.texts.get(key);
       if (known) return known;
-      const text = heldMessages(withTexts(span));
+      const text = heldMessages(readOneByOne(span));
       const chars = span.flatMap(({ blocks }) => blocks).reduce((sum, { length }) => sum + length, 1);
       this.texts.set(key, text, { size: Math.min(chars, CACHED_CHARS) });
       return text;
@@ -71,9 +72,8 @@ export class HeldWindows {
   }
 }
 
-function* withTexts(steps: LazyStep[]): Generator<Pick<Step, 'step' | 'blocks'>> {
-  for (const { step, blocks, textOf } of steps)
-    yield { step, blocks: blocks.map((block, at) => ({ ...block, text: textOf(at) })) };
+function* readOneByOne(steps: LazyStep[]): Generator<Step> {
+  for (const step of steps) yield withTexts(step);
 }
 
 function heldBlock(step: LazyStep | undefined, at: number): HeldText[] {

@@ -9,7 +9,7 @@ import type { WindowToSend } from '../../engine/window-request';
 import { Store } from '../../store/store';
 import { seededRandom } from '../../support/random';
 import { estimateTokens } from '../../support/tokens';
-import { toNewMessage } from '../engine/conversation';
+import { toNewMessage, withTexts } from '../engine/conversation';
 import { SimulatedClock } from '../simulated-clock';
 import { SYNTHETIC_START } from '../synthetic';
 import { type CallSize, type Checkpoint, checkpointOf, type Piece, type PolicyRun } from './policy-run';
@@ -152,11 +152,7 @@ class SimulatedRun implements PolicyRun {
 }
 
 function toMessage({ step, blockTokens }: Cue): NewMessage {
-  const blocks = step.blocks.map((block, at) => ({
-    ...block,
-    text: step.textOf(at),
-    tokens: blockTokens[at] as number,
-  }));
+  const blocks = withTexts(step).blocks.map((block, at) => ({ ...block, tokens: blockTokens[at] as number }));
   return toNewMessage({ ...step, blocks });
 }
 

@@ -1,4 +1,4 @@
-import type { Step } from '../../../shared/model/step';
+import type { LazyStep, Step } from '../../../shared/model/step';
 import type { NewMessage } from '../../engine/append';
 import { answeredId, type ChatMessage, callsOf, textOf } from '../subject/chat';
 
@@ -31,4 +31,8 @@ export function toNewMessage({ type, blocks }: Step): NewMessage {
     role: type === 'compaction' ? 'user' : type,
     blocks: blocks.map(({ length: _length, line: _line, ...block }) => block),
   };
+}
+
+export function withTexts({ textOf, ...step }: LazyStep): Step {
+  return { ...step, blocks: step.blocks.map((block, at) => ({ ...block, text: textOf(at) })) };
 }

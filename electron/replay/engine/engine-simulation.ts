@@ -4,12 +4,13 @@ import type { EngineTotals } from '../../../shared/model/replay-engine';
 import type { NewMessage } from '../../engine/append';
 import type { Engine } from '../../engine/engine';
 import type { LiveWindow } from '../../engine/live-window';
-import type { LoggedGuardEvent } from '../../store/guards/guard-events';
+import { guardEventsAfter, type LoggedGuardEvent } from '../../store/guards/guard-events';
 import type { Simulation, SimulationContext } from '../simulation';
 import { Agent, Rivals } from './actors';
-import { Checkers } from './checkers/checkers';
-import type { EngineBoard } from './checkers/lock-checker';
+import { CooldownChecker } from './checkers/cooldown-checker';
+import { type EngineBoard, LockChecker } from './checkers/lock-checker';
 import { leftoverFault } from './checkers/store-checks';
+import { WindowChecker } from './checkers/window-checker';
 import { FrameWriter } from './frames';
 import type { SimulatedProcess } from './process';
 import { World } from './world';
@@ -28,7 +29,9 @@ export class EngineSimulation implements Simulation<NewMessage> {
   private readonly world: World;
   private readonly agent: Agent;
   private readonly rivals: Rivals;
-  private readonly checkers: Checkers;
+  private readonly lockChecker: LockChecker;
+  private readonly cooldownChecker: CooldownChecker;
+  private readonly windowChecker: WindowChecker;
   private readonly frames = new FrameWriter();
   /** Writes the messages, and reads the window for the checkers. No fault strikes it. */
   private readonly scribe: SimulatedProcess;
@@ -37,6 +40,7 @@ export class EngineSimulation implements Simulation<NewMessage> {
   private engine: Engine;
   private live: LiveWindow;
   private step = -1;
+  private lastEventId = 0;
 
   constructor(private readonly context: SimulationContext) {
     const { spec, board } = context;
@@ -46,7 +50,9 @@ export class EngineSimulation implements Simulation<NewMessage> {
     this.scribe = this.world.spawn();
     this.agent = new Agent(this.world, strategy);
     this.rivals = new Rivals(this.world, strategy);
-    this.checkers = new Checkers(board, (pid) => this.world.processOf(pid)?.diedAt ?? null);
+    this.lockChecker = new LockChecker(board, (pid) => this.world.processOf(pid)?.diedAt ?? null);
+    this.cooldownChecker = new CooldownChecker(board);
+    this.windowChecker = new WindowChecker(board);
     this.engine = this.world.engineOf(this.scribe, FIRST_SESSION);
     const idleSeconds = spec.chaos ? IDLE_SECONDS : 0;
     const settings = {
@@ -74,7 +80,7 @@ export class EngineSimulation implements Simulation<NewMessage> {
       this.check();
     }
     const { sessionId } = this.engine.append(FIRST_SESSION, [message]);
-    this.checkers.window.noteAppend(message, world.clock.now());
+    this.windowChecker.noteAppend(message, world.clock.now());
 
     const seen = this.live;
     if (message.role === 'user' || message.role === 'tool')
@@ -116,7 +122,7 @@ export class EngineSimulation implements Simulation<NewMessage> {
   }
 
   checkAll(): void {
-    this.checkers.window.checkLog(this.world.store, this.sessionIds);
+    this.windowChecker.checkLog(this.world.store, this.sessionIds);
   }
 
   commit(): void {
@@ -156,15 +162,17 @@ export class EngineSimulation implements Simulation<NewMessage> {
   }
 
   private check(): void {
-    const { checkers, world } = this;
+    const { world } = this;
     this.live = this.engine.peek(FIRST_SESSION);
     const { messages, tokens, limits } = this.live;
-    const events = checkers.check(
-      world.store,
-      messages.map(({ step }) => step),
-      limits.triggerTokens,
-    );
-    for (const event of events) this.count(event);
+    for (const event of guardEventsAfter(world.store, this.lastEventId)) {
+      this.lastEventId = event.id;
+      this.lockChecker.see(event);
+      this.cooldownChecker.see(event, limits.triggerTokens);
+      this.windowChecker.see(event);
+      this.count(event);
+    }
+    this.windowChecker.checkWindow(messages.map(({ step }) => step));
     if (this.step < 0) return;
     this.frames.set(this.step, {
       ...limits,
@@ -172,7 +180,7 @@ export class EngineSimulation implements Simulation<NewMessage> {
       tokens,
       messages: messages.length,
       rotations: this.sessionIds.length - 1,
-      lastEventId: checkers.lastEventId,
+      lastEventId: this.lastEventId,
     });
   }
 

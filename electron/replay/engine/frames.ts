@@ -13,7 +13,8 @@ const FIELDS = [
   'rotations',
   'lastEventId',
 ] as const;
-const ROW_BYTES = FIELDS.length * Float64Array.BYTES_PER_ELEMENT;
+const CELL_BYTES = Float64Array.BYTES_PER_ELEMENT;
+const ROW_BYTES = FIELDS.length * CELL_BYTES;
 
 /** The session at the end of a step. The run's store has the events, but numbers its steps in its own way. */
 export type Frame = Record<(typeof FIELDS)[number], number>;
@@ -37,14 +38,7 @@ export class FrameWriter {
 
 export function readFrames(folder: string): Frame[] {
   const bytes = readFileSync(join(folder, FRAMES_FILE));
-  const cells = new Float64Array(
-    Uint8Array.from(bytes).buffer,
-    0,
-    Math.floor(bytes.length / ROW_BYTES) * FIELDS.length,
-  );
-  return Array.from(
-    { length: cells.length / FIELDS.length },
-    (_, step) =>
-      Object.fromEntries(FIELDS.map((field, place) => [field, cells[step * FIELDS.length + place]])) as Frame,
-  );
+  const frameAt = (start: number): unknown =>
+    Object.fromEntries(FIELDS.map((field, place) => [field, bytes.readDoubleLE(start + place * CELL_BYTES)]));
+  return Array.from({ length: bytes.length / ROW_BYTES }, (_, step) => frameAt(step * ROW_BYTES) as Frame);
 }

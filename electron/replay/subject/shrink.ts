@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { learnSteps, maskedStep } from '../../analysis/export/session-masker';
 import { Masker } from '../../support/secrets';
 import type { ChatMessage } from './chat';
-import { chatOf } from './chat-log';
+import { chatOf, type Logged } from './chat-log';
 import { stepsOf } from './chat-steps';
 import type { Compactor } from './compactor';
 import type { Findings, Found } from './findings';
@@ -169,13 +169,13 @@ export async function shrink(
   compactor: Compactor,
   settings: TrialSettings,
   findings: Findings,
-  wholeLog: () => Iterable<ChatMessage>,
+  wholeLog: () => Iterable<Logged>,
 ): Promise<Reproduction | null> {
   const [first] = findings.all;
   if (!first) return null;
   const log = (): ChatMessage[] => {
     const messages: ChatMessage[] = [];
-    for (const message of wholeLog()) if (messages.push(message) > first.at) break;
+    for (const { message } of wholeLog()) if (messages.push(message) > first.at) break;
     return messages;
   };
   const target = { ...first, log };

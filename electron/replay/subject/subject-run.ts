@@ -13,7 +13,6 @@ import { type Random, seededRandom } from '../../support/random';
 import { Board } from '../board';
 import type { Log, ReplayControls, ReplayOutcome, ReplayProgress } from '../simulation';
 import { faultsOn } from '../swarm';
-import type { ChatMessage } from './chat';
 import type { Logged } from './chat-log';
 import type { Compactor } from './compactor';
 import { Findings } from './findings';
@@ -124,10 +123,7 @@ export class SubjectRun {
   private async shrinkFirst(): Promise<SubjectRecording['shrunk']> {
     const { spec, log, compactor, shrinkTo } = this.options;
     if (!shrinkTo) return null;
-    function* wholeLog(): Generator<ChatMessage> {
-      for (const { message } of log.messages()) yield message;
-    }
-    const smallest = await shrink(compactor, this.settings, this.findings, wholeLog);
+    const smallest = await shrink(compactor, this.settings, this.findings, () => log.messages());
     return smallest && saveShrunk(smallest, spec.subject.code, shrinkTo);
   }
 

@@ -38,10 +38,6 @@ export interface Call {
   changedAnything: boolean;
 }
 
-function triggerOf(budgetTokens: number): number {
-  return Math.round(budgetTokens * DEFAULT_COMPACTION_SETTINGS.thresholdRatio);
-}
-
 /** An agent's loop around a subject: its window grows by the log's messages, and the subject's answer replaces it. */
 export class Trial {
   window: Entry[] = [];
@@ -58,7 +54,7 @@ export class Trial {
     private readonly compactor: Compactor,
     private readonly settings: TrialSettings,
   ) {
-    this.triggerTokens = triggerOf(settings.budgetTokens);
+    this.triggerTokens = Math.round(settings.budgetTokens * DEFAULT_COMPACTION_SETTINGS.thresholdRatio);
   }
 
   get isDue(): boolean {

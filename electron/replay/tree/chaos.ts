@@ -1,5 +1,5 @@
 import { type NodeSummarizer, SummaryRefused } from '../../summary-tree/node-summarizer';
-import type { Clock } from '../../support/clock';
+import { type Clock, sleep } from '../../support/clock';
 import { seededRandom } from '../../support/random';
 import { faultsOn, TREE_FAULTS } from '../swarm';
 
@@ -24,8 +24,7 @@ export function withChaos(summarizer: NodeSummarizer, clock: Clock, seed: number
     refused: upTo('refused', 0.03),
     oversized: upTo('oversized', 0.2),
   };
-  const wait = (minutes: number): Promise<void> =>
-    new Promise((resolve) => clock.after(random.between(1, minutes * MINUTE_MS), resolve));
+  const wait = (minutes: number): Promise<void> => sleep(clock, random.between(1, minutes * MINUTE_MS));
   let outageEndsAt = 0;
 
   return async (request) => {

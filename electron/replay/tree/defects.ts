@@ -7,11 +7,7 @@ import { SummaryTree, type TreeOptions } from '../../summary-tree/summary-tree';
 import { View } from '../../summary-tree/view';
 
 /** The classes that a run is made of. A defect swaps one for a subclass that is really wrong. */
-export interface CoreParts {
-  Tree: typeof SummaryTree;
-  View: typeof View;
-  Store: typeof TreeStore;
-}
+const SOUND = { Tree: SummaryTree, View, Store: TreeStore };
 
 class ViewThatOpensLate extends View {
   protected override isAboveHigh(): boolean {
@@ -69,7 +65,7 @@ class StoreThatCutsLongMessages extends TreeStore {
   }
 }
 
-const DEFECTS: Record<InvariantOf<'tree'>, Partial<CoreParts>> = {
+const DEFECTS: Record<InvariantOf<'tree'>, Partial<typeof SOUND>> = {
   'within-high': { View: ViewThatOpensLate },
   'batch-to-low': { View: ViewThatStopsHalfway },
   tiling: { View: ViewThatDropsItsLastLine },
@@ -80,7 +76,6 @@ const DEFECTS: Record<InvariantOf<'tree'>, Partial<CoreParts>> = {
   'nothing-lost': { Store: StoreThatCutsLongMessages },
 };
 
-export function coreParts(defect: string | null): CoreParts {
-  const sound = { Tree: SummaryTree, View, Store: TreeStore };
-  return defect === null ? sound : { ...sound, ...DEFECTS[defect as InvariantOf<'tree'>] };
+export function coreParts(defect: string | null): typeof SOUND {
+  return defect === null ? SOUND : { ...SOUND, ...DEFECTS[defect as InvariantOf<'tree'>] };
 }

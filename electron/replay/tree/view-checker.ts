@@ -140,12 +140,8 @@ export class ViewChecker {
   }
 
   private judge(invariant: InvariantOf<'tree'>, fault: string | null, line?: Line): void {
-    if (fault === null) this.board.check(invariant, null);
-    else
-      this.board.check(invariant, fault, {
-        view: this.name,
-        ...(line && { messageId: startOf(line) }),
-      });
+    const place = fault === null ? undefined : { view: this.name, ...(line && { messageId: startOf(line) }) };
+    this.board.check(invariant, fault, place);
   }
 
   private remember(line: Line, isBuilt: boolean): void {
