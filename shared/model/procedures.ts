@@ -1,16 +1,7 @@
 import type { StepRange } from './window';
 
 /** In tokens. These are what a model is told; see `accepted`. */
-export interface LearnLimits {
-  segment: number;
-  context: number;
-  summary: number;
-  description: number;
-  whenToUse: number;
-  content: number;
-}
-
-export const LEARN_LIMITS: LearnLimits = {
+export const LEARN_LIMITS = {
   segment: 98_304,
   context: 262_144,
   summary: 8192,
@@ -18,6 +9,7 @@ export const LEARN_LIMITS: LearnLimits = {
   whenToUse: 512,
   content: 2048,
 };
+export type LearnLimits = typeof LEARN_LIMITS;
 
 export const MAX_TRAJECTORY_FILE_BYTES = 20 * 1024 * 1024;
 export const PROCEDURES_FOLDER = 'procedures/';
@@ -28,13 +20,8 @@ export function accepted(limit: number): number {
   return Math.floor((limit * 11) / 10);
 }
 
-export interface ProcedureTexts {
-  description: string;
-  whenToUse: string;
-  content: string;
-}
-
 export const TEXT_FIELDS = ['description', 'whenToUse', 'content'] as const;
+export type ProcedureTexts = Record<(typeof TEXT_FIELDS)[number], string>;
 export const TEXT_LABELS: Record<keyof ProcedureTexts, string> = {
   description: 'Description',
   whenToUse: 'When to use',
@@ -108,11 +95,7 @@ export interface LearnSegment {
   summary: string | null;
 }
 
-export interface LearnResult {
-  requestId: string;
-  trajectory: string;
-  method: LearnMethod;
-  segments: number;
+export interface LearnResult extends Pick<LearnJob, 'requestId' | 'trajectory' | 'method' | 'segments'> {
   /** Those of this run alone. */
   modelCalls: number;
   /** The request had already finished, so nothing was done. */

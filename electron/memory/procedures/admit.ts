@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { extname } from 'node:path';
 import { MemscopeError } from '../../../shared/model/errors';
 import {
@@ -52,7 +52,7 @@ export function admitJob(
   segmentLimit: number,
 ): JobRow {
   const { store, model, count, clock } = helpers;
-  const digest = createHash('sha256').update(trajectory.text).digest('hex');
+  const digest = hash('sha256', trajectory.text);
   const earlier = readJob(store, requestId);
   if (earlier?.digest === digest) return earlier;
   if (earlier) {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Procedure } from '../../../shared/model/procedures';
 import { inertJson } from '../../support/inert-text';
 import { oneLine } from '../../support/text';
@@ -22,8 +22,8 @@ const MAX_SKILL_DESCRIPTION_CHARS = 1024;
 export function skillName({ filename }: Procedure): string {
   const name = filename.replace(/\.json$/, '');
   if (name.length <= MAX_SKILL_NAME_CHARS) return name;
-  const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
-  return `${name.slice(0, MAX_SKILL_NAME_CHARS - 9).replace(/-$/, '')}-${hash}`;
+  const checksum = hash('sha256', name).slice(0, 8);
+  return `${name.slice(0, MAX_SKILL_NAME_CHARS - 9).replace(/-$/, '')}-${checksum}`;
 }
 
 /** An agent picks a skill by its description alone, so that holds the when-to-use as well. */

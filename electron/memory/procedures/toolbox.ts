@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { MemscopeError } from '../../../shared/model/errors';
 import { type LearnSegment, PROCEDURES_FOLDER, TRAJECTORIES_FOLDER } from '../../../shared/model/procedures';
 import type { StepRange } from '../../../shared/model/window';
@@ -112,7 +112,7 @@ export class Toolbox {
     const { store, model, count, clock, lease, jobKey, segment } = this.scope;
     const operationKey = args.operation_key;
     // Parsing has put the fields in the schema's order, so equal arguments give equal text.
-    const digest = createHash('sha256').update(JSON.stringify(args)).digest('hex');
+    const digest = hash('sha256', JSON.stringify(args));
     const version = writeInScope(store, lease, segment.number, () => {
       const earlier = this.writes().find((operation) => operation.operationKey === operationKey);
       if (earlier?.digest === digest) return earlier.version;

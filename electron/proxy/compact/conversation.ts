@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { SettingsChange } from '../../../shared/model/compaction-settings';
 import type { ModelCall } from '../../../shared/model/step';
 import { ignoringFailure } from '../../engine/context';
@@ -98,10 +98,7 @@ export class Conversation {
       ...block,
       pieces: [this.call.struck(draftText(block))],
     }));
-    const mark = createHash('sha256')
-      .update(JSON.stringify([settings, blocks]))
-      .digest()
-      .readUInt32BE();
+    const mark = hash('sha256', JSON.stringify([settings, blocks]), 'buffer').readUInt32BE();
     const isNew = writeSession(store, id, (writer) => {
       if (writer.recall('described') === mark) return false;
       writer.remember('described', mark);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { NewMessage } from '../../engine/append';
 import { asArray, asObject, type JsonObject, parseJson } from '../../support/json';
 import { type BlockDraft, draftText } from '../../wire/blocks';
@@ -33,7 +33,7 @@ export function readHistory({ system, tools, messages: sent }: JsonObject): Hist
 
 export function linkAfter(earlier: readonly Link[], step: Omit<Link, 'id'>): Link {
   const content = JSON.stringify([earlier.at(-1)?.id, step.role, essenceOf(step.blocks)]);
-  return { ...step, id: createHash('sha256').update(content).digest('base64url').slice(0, 27) };
+  return { ...step, id: hash('sha256', content, 'base64url').slice(0, 27) };
 }
 
 /** What stays the same when an agent moves its cache marks, or sends a reply back in another spelling. */

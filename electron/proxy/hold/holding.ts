@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../shared/model/errors';
@@ -94,7 +94,5 @@ export class Holding {
 
 /** A second try can differ in all but its messages, such as in whether it streams. */
 function keyOf(sessionId: string, { messages, contents }: JsonObject): string {
-  return createHash('sha256')
-    .update(JSON.stringify([sessionId, messages, contents]))
-    .digest('hex');
+  return hash('sha256', JSON.stringify([sessionId, messages, contents]));
 }

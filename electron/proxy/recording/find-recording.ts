@@ -67,10 +67,11 @@ export function findRecording(
 }
 
 /** The session whose window a summary call quotes the most. */
-export function findQuoted({ store, caller, project, sent }: Search): Recording | null {
+export function findQuoted(search: Search): Recording | null {
+  const { store, caller, sent } = search;
   const request = sent.map(({ text }) => text).join('\n');
   let best = { recording: null as Recording | null, blocks: 0 };
-  for (const recording of recentRecordings(store, caller.format, project)) {
+  for (const recording of recentIn(search)) {
     const { blocks, hasWork } = quoted(heldIn(writerOf(store, recording)), request);
     const isEnough = caller.purpose === 'summary' || (hasWork && blocks > 1);
     if (isEnough && blocks > best.blocks) best = { recording, blocks };
@@ -78,20 +79,13 @@ export function findQuoted({ store, caller, project, sent }: Search): Recording 
   return best.recording;
 }
 
-export function findLatest({ store, caller, project, time }: Search): Recording | null {
-  return (
-    recentRecordings(store, caller.format, project).find(({ askedAt }) => time - askedAt < RECENT_MS) ?? null
-  );
+export function findLatest(search: Search): Recording | null {
+  return recentIn(search).find(({ askedAt }) => search.time - askedAt < RECENT_MS) ?? null;
 }
 
 /** The session that waits for a tool whose argument is this conversation's task. */
-export function findSpawner({
-  store,
-  caller,
-  project,
-  sent,
-  time,
-}: Search): { recording: Recording; task: string } | null {
+export function findSpawner(search: Search): { recording: Recording; task: string } | null {
+  const { store, caller, sent, time } = search;
   const prompts = sent.filter(({ draft }) => draft.kind === 'prompt').map(({ text }) => text.trim());
   const isTask = (value: unknown): value is string =>
     typeof value === 'string' &&
@@ -102,7 +96,7 @@ export function findSpawner({
     ? [recordingNamed(store, caller.parent.id) ?? []].flat()
     : caller.sessionId
       ? []
-      : recentRecordings(store, caller.format, project);
+      : recentIn(search);
   for (const recording of candidates) {
     const writer = writerOf(store, recording);
     if (recording.state.lastResponse !== writer.steps - 1 || time - recording.askedAt > RECENT_MS) continue;
@@ -116,8 +110,8 @@ export function findSpawner({
 
 /** After a compaction that keeps no message, only the summary tells where a request belongs. */
 function findBySummary(search: Search): Recording | null {
-  const { store, caller, project, sent, preamble, time } = search;
-  const recent = recentRecordings(store, caller.format, project);
+  const { sent, preamble, time } = search;
+  const recent = recentIn(search);
   const given = recent.find(
     ({ state: { summary } }) => summary && sent.some((block) => shareOf(summary, block) > 0),
   );
@@ -128,6 +122,10 @@ function findBySummary(search: Search): Recording | null {
   const goesOn = ({ state, askedAt }: Recording): boolean =>
     state.preamble === preamble && state.lastResponse !== undefined && time - askedAt < RECENT_MS;
   return (hasSummary && recent.find(goesOn)) || null;
+}
+
+function recentIn({ store, caller, project }: Search): Recording[] {
+  return recentRecordings(store, caller.format, project);
 }
 
 function firstMarked(store: Store, marks: number[], within: Parameters<typeof findMark>[2]): Marked | null {

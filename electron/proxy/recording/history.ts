@@ -2,6 +2,7 @@ import type { BlockTraits, Role } from '../../../shared/model/content';
 import type { WindowEntry } from '../../../shared/model/window';
 import { type Held, heldBlocks } from '../../importers/match-window';
 import type { SessionWriter } from '../../store/drafts';
+import type { RecordingState } from '../../store/recordings';
 import { type BlockDraft, draftText, type Message } from '../../wire/blocks';
 import type { Caller } from '../../wire/caller';
 
@@ -12,6 +13,14 @@ export interface Sent {
   role: Role;
   /** The number of its message. */
   message: number;
+}
+
+/** A request on its way into a session. */
+export interface Turn {
+  writer: SessionWriter;
+  state: RecordingState;
+  time: number;
+  sent: Sent[];
 }
 
 export function sentBlocks(

@@ -8,22 +8,14 @@ import {
   placedWindow,
   placeInCompaction,
 } from '../../importers/match-window';
-import type { SessionWriter } from '../../store/drafts';
-import type { RecordingState } from '../../store/recordings';
 import { draftText } from '../../wire/blocks';
-import { commonPrefix, heldText, isSame, isWork, type Sent } from './history';
+import { commonPrefix, heldText, isSame, isWork, type Sent, type Turn } from './history';
 import { isCalledSummary, shareOf } from './summaries';
 
 /** Results that shrink by less were only reworded. */
 const PRUNED_SHARE = 0.75;
 
-export interface Rewriting {
-  writer: SessionWriter;
-  state: RecordingState;
-  time: number;
-  held: Held[];
-  sent: Sent[];
-}
+type Rewriting = Turn & { held: Held[] };
 
 /**
  * Records a request that does not simply extend the window: a compaction, a rewind, or a change that

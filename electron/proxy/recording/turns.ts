@@ -1,17 +1,9 @@
 import type { WindowEntry } from '../../../shared/model/window';
 import type { Held } from '../../importers/match-window';
 import { addCounted, type SessionWriter } from '../../store/drafts';
-import type { RecordingState } from '../../store/recordings';
 import { settleEcho } from './echo';
-import { byMessage, commonPrefix, heldIn, type Sent } from './history';
+import { byMessage, commonPrefix, heldIn, type Sent, type Turn } from './history';
 import { addRewrite } from './rewrite';
-
-export interface Turn {
-  writer: SessionWriter;
-  state: RecordingState;
-  time: number;
-  sent: Sent[];
-}
 
 /** Makes the session's window equal to the request. `branchStep` is the last response that the request is known to follow. */
 export function addRequest(turn: Turn, branchStep: number | null): void {

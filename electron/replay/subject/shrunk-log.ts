@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { parseReplaySpec, withSubject } from '../../../shared/model/replay';
 import type { Shrunk, SubjectCode } from '../../../shared/model/replay-subject';
@@ -22,7 +22,7 @@ export function saveShrunk(
 ): Shrunk {
   const { budgetTokens, summarizer } = settings;
   const text = `${inertJson(messages, 2)}\n`;
-  const checksum = createHash('sha256').update(text).digest('hex').slice(0, 8);
+  const checksum = hash('sha256', text).slice(0, 8);
   const name = `shrunk-${breach.invariant}-budget-${budgetTokens}-${checksum}.json`;
   const file = 'file' in target ? target.file : join(target.folder, name);
   saveFiles([[file, text]], { overwrite: true });
