@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { STRATEGY_NAMES } from './compaction-settings';
-import type { Provenance } from './content';
-import type { FactKind } from './loss';
+import { FACT_KINDS } from './loss';
 import { oneOf, wholeNumber } from './option-schemas';
-import type { Violation } from './replay';
-import type { Shrunk } from './replay-subject';
+import { lineNumber, stepNumber } from './places';
+import { violationSchema } from './replay';
+import { shrunkSchema } from './replay-subject';
 import { withThousands } from './thousands';
 
 const MAX_BUDGETS = 4;
@@ -26,73 +26,79 @@ export const compareOptionsSchema = z.object(compareOptionsShape);
 export type CompareOptions = z.output<typeof compareOptionsSchema>;
 
 /** A fact from before a cut, and the first recorded call or user message after that cut which uses it. */
-export interface NeededFact {
-  kind: FactKind;
-  text: string;
+const neededFactSchema = z.object({
+  kind: z.enum(FACT_KINDS),
+  text: z.string(),
   /** Where it last came up before the cut. */
-  sourceStep: number;
-  step: number;
-  line: number | null;
-}
+  sourceStep: stepNumber,
+  step: stepNumber,
+  line: lineNumber,
+});
 
-export interface PolicyResult {
+const policyResultSchema = z.object({
   /** A strategy, `recorded`, or a subject's file or command. */
-  name: string;
+  name: z.string(),
   /** For `recorded`, the window size, where the log has one. */
-  budget: number | null;
-  triggerTokens: number | null;
-  provenance: Provenance;
+  budget: z.int().nullable(),
+  triggerTokens: z.int().nullable(),
+  provenance: z.enum(['recorded', 'estimated', 'simulated']),
   /** These are over the model calls; null where there is none. */
-  peakTokens: number | null;
-  inputTokens: number | null;
-  cachedShare: number | null;
+  peakTokens: z.int().nullable(),
+  inputTokens: z.int().nullable(),
+  cachedShare: z.number().nullable(),
   /** Calls whose context exceeded the budget, which a provider would have refused. */
-  callsOverBudget: number;
-  compactions: number;
+  callsOverBudget: z.int(),
+  compactions: z.int(),
   /** The share that was in the window when needed. Null if none was needed, or a summary cannot be read. */
-  neededFactsKept: number | null;
-  facts: Record<'kept' | 'lost' | 'unknown', number>;
+  neededFactsKept: z.number().nullable(),
+  facts: z.record(z.enum(['kept', 'lost', 'unknown']), z.int()),
   /** The earliest of the lost ones. */
-  lostFacts: NeededFact[];
+  lostFacts: z.array(neededFactSchema),
   /** See `bestOf`. */
-  best: boolean;
+  best: z.boolean(),
   /** The largest context at each of the comparison's `curveSteps`. */
-  curve: number[];
+  curve: z.array(z.int()),
   /** Only a subject has these: the first violation of each invariant in each session, and one of them shrunk. */
-  violations?: (Violation & { session?: string })[];
-  shrunk?: Shrunk | null | undefined;
-}
+  violations: z.array(violationSchema.extend({ session: z.string().optional() })).optional(),
+  shrunk: shrunkSchema.nullish(),
+});
 
-export interface Comparison {
+const comparisonSchema = z.object({
   /** `recorded` first. */
-  policies: PolicyResult[];
-  calls: number;
+  policies: z.array(policyResultSchema),
+  calls: z.int(),
   /** The same for every policy. */
-  neededFacts: number;
+  neededFacts: z.int(),
   /** Unlogged content that every simulated window carries. */
-  overheadTokens: number;
+  overheadTokens: z.int(),
   /** Earlier conversation that the first call had and the log lacks. */
-  unloggedHistoryTokens: number;
+  unloggedHistoryTokens: z.int(),
   /** Steps that a rewind or a change of branch left behind. No row counts them. */
-  abandonedSteps: number;
+  abandonedSteps: z.int(),
   /** Where each run of calls starts. */
-  curveSteps: number[];
+  curveSteps: z.array(stepNumber),
   /** How many steps the session had. */
-  steps: number;
-}
+  steps: z.int(),
+});
 
-export interface ComparedSession extends Comparison {
-  session: string;
-  path: string | null;
-}
+const comparedSessionSchema = comparisonSchema.extend({ session: z.string(), path: z.string().nullable() });
 
 /** One table over several sessions. A row's budget is null where each session had its own. */
-export interface ComparisonOverAll extends Pick<Comparison, 'policies' | 'calls' | 'neededFacts'> {
-  sessions: ComparedSession[];
-}
+const overAllSchema = comparisonSchema
+  .pick({ policies: true, calls: true, neededFacts: true })
+  .extend({ sessions: z.array(comparedSessionSchema) });
 
 /** What `compare --json` prints. */
-export type CompareReport = (ComparedSession | ComparisonOverAll) & { shrunk: Shrunk | null };
+export const compareReportSchema = z
+  .union([comparedSessionSchema, overAllSchema])
+  .and(z.object({ shrunk: shrunkSchema.nullable() }));
+
+export type NeededFact = z.infer<typeof neededFactSchema>;
+export type PolicyResult = z.infer<typeof policyResultSchema>;
+export type Comparison = z.infer<typeof comparisonSchema>;
+export type ComparedSession = z.infer<typeof comparedSessionSchema>;
+export type ComparisonOverAll = z.infer<typeof overAllSchema>;
+export type CompareReport = z.infer<typeof compareReportSchema>;
 
 /** For each budget, the policy that compacted, stayed within it, broke nothing and kept the most facts. Fewer input tokens break a tie. */
 export function bestOf(rows: PolicyResult[]): PolicyResult[] {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { compareReportSchema } from '../../../shared/model/compare';
 import { DEFAULT_MIX } from '../../../shared/model/replay';
 import { commandLine, memscope } from '../../host/testing/cli';
 import { createSandbox } from '../../host/testing/sandbox';
@@ -124,6 +125,7 @@ test.skipIf(!hasPython)('the examples get a row each in one table over a folder'
     ...['--subject-command', `python3 "${example('subject.py')}"`],
   );
   expect([code, json.sessions.length]).toEqual([0, 2]);
+  expect(compareReportSchema.parse(json)).toEqual(json);
   for (const [at, row] of json.policies.slice(2).entries()) {
     const [first, second] = json.sessions.map(({ policies }) => policies[at + 2]);
     expect(row).toMatchObject({ violations: [], inputTokens: first.inputTokens + second.inputTokens });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { compareHeadline, compareOptionsSchema } from '../../../shared/model/compare';
+import { compareHeadline, compareOptionsSchema, compareReportSchema } from '../../../shared/model/compare';
 import { extractiveSummarizer } from '../../engine/summarizers/extractive';
 import { builtFile } from '../../host/testing/built';
 import { createSandbox } from '../../host/testing/sandbox';
@@ -132,7 +132,9 @@ describe('the command', () => {
 
   test('lists each policy at each budget, and says that it is simulated', () => {
     const log = tempFile(chat(), 'chat.json');
-    const { policies } = JSON.parse(memscope(log, '--budget', '5,000', '--budget', '9000', '--json').stdout);
+    const report = JSON.parse(memscope(log, '--budget', '5,000', '--budget', '9000', '--json').stdout);
+    expect(compareReportSchema.parse(report)).toEqual(report);
+    const { policies } = report;
     expect(policies).toHaveLength(11);
     expect(Object.keys(policies[1])).toEqual(
       expect.arrayContaining([
