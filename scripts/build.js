@@ -10,7 +10,10 @@ async function buildAll() {
   const { build } = await import('vite');
   const { bundleForNode, workerEntries } = await import('./bundle.js');
   const entries = { memscope: 'electron/cli/main.ts', desktop: 'electron/shell/main.ts' };
-  await bundleForNode({ entries: { ...entries, ...workerEntries('electron') }, outDir: 'dist' });
+  await bundleForNode({ entries, outDir: 'dist' });
+  // Every thread loads its code anew. Bundled with the others, a worker would be over a hundred files.
+  for (const [name, source] of Object.entries(workerEntries('electron')))
+    await bundleForNode({ entries: { [name]: source }, outDir: 'dist', emptyOutDir: false });
   // A sandboxed preload has to be one CommonJS file.
   const preload = { preload: 'electron/shell/preload.ts' };
   await bundleForNode({ entries: preload, outDir: 'dist', format: 'cjs', emptyOutDir: false });

@@ -3,6 +3,9 @@ import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { root } from './paths.js';
 
+/** Less text starts sooner. Functions keep their names, for stack traces and profiles. */
+const KEEPING_NAMES = { mangle: { toplevel: false } };
+
 /** Each `name.worker.ts` under a folder is its own entry, `name.worker.js`. */
 export function workerEntries(folder) {
   const files = readdirSync(join(root, folder), { recursive: true }).filter((f) => f.endsWith('.worker.ts'));
@@ -10,7 +13,13 @@ export function workerEntries(folder) {
 }
 
 /** Bundles code for Node. Entries and chunks share one folder, so any of them can find a worker. */
-export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = true, minify = false }) {
+export function bundleForNode({
+  entries,
+  outDir,
+  format = 'es',
+  emptyOutDir = true,
+  minify = KEEPING_NAMES,
+}) {
   const extension = format === 'cjs' ? 'cjs' : 'js';
   return build({
     configFile: false,
@@ -22,12 +31,15 @@ export function bundleForNode({ entries, outDir, format = 'es', emptyOutDir = tr
       target: 'node20',
       outDir,
       emptyOutDir,
-      minify,
+      minify: false,
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, join(root, file)])),
         external: ['electron'],
+        // What one bundle loads late, another may need at once.
+        checks: { ineffectiveDynamicImport: false },
         output: {
           format,
+          minify,
           entryFileNames: `[name].${extension}`,
           chunkFileNames: `chunk-[name]-[hash].${extension}`,
         },

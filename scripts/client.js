@@ -14,6 +14,8 @@ export async function buildClient() {
     entries: { client: 'electron/client/client.ts' },
     outDir: 'dist',
     emptyOutDir: false,
+    // People step into this one while they debug their own agent.
+    minify: false,
   });
   const scratch = mkdtempSync(join(tmpdir(), 'memscope-types-'));
   try {

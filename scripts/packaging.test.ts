@@ -19,11 +19,10 @@ function importedBy(entries: string[]) {
   const [files, packages] = [new Set(entries), new Set<string>()];
   for (const file of files) {
     const code = readFileSync(builtFile(file), 'utf8');
-    for (const [, name] of code.matchAll(
-      /(?:from |import\(?\s*)"\.\/(chunk-[\w.-]+|memscope\.js|desktop\.js)"/g,
-    ))
+    for (const [, name] of code.matchAll(/["`]\.\/(chunk-[\w.-]+|memscope\.js|desktop\.js)["`]/g))
       files.add(name!);
-    for (const [, name] of code.matchAll(/^import (?:.* from )?"([^."][^"]*)";$/gm)) packages.add(name!);
+    for (const [, name] of code.matchAll(/(?<=^|;)import(?:[^"`;()]+from)?"([^."][^"]*)"/gm))
+      packages.add(name!);
   }
   return { files: [...files], packages: [...packages].filter((name) => !isBuiltin(name)) };
 }
