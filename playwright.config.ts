@@ -17,6 +17,8 @@ export default defineConfig<DoorOption>({
   use: {
     viewport: { width: 1280, height: 800 },
     launchOptions: { executablePath: findTestBrowser(), args: QUIET_BROWSER_ARGS },
+    // Without a GPU, a spinner takes a good part of a core.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
   },
   projects: [

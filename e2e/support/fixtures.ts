@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { createSandbox, type Sandbox } from '../../electron/host/testing/sandbox';
 import { findElectronPackage, findElectronRuntime, hasDisplay } from '../../electron/support/desktop-runtime';
 import { type App, openInBrowser, openOnDesktop } from './doors';
 
+export { expectAccessible } from './accessibility';
 export type { App };
 export { expect };
 
@@ -67,17 +67,6 @@ export function sample(name: string): string {
   const path = fileURLToPath(new URL(`../../../shared/samples/${name}`, import.meta.url));
   test.skip(!existsSync(path), 'The samples are not in ../shared/samples');
   return path;
-}
-
-/** Fails on any serious or critical fault that axe finds in the page as it is now. */
-export async function expectAccessible(page: Page): Promise<void> {
-  // The other mode opens a second page, which Electron does not allow.
-  const axe = new AxeBuilder({ page }).setLegacyMode();
-  const { violations } = await axe.options({ resultTypes: ['violations'] }).analyze();
-  const faults = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
-  expect(faults).toEqual([]);
 }
 
 /** The field of Open logs, once the folder's path has arrived in it, to which a text would else be appended. */
