@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,7 +7,7 @@ import { blockText } from '../../shared/model/content';
 import { asSent, windowBlocks } from '../analysis/window';
 import { importPaths } from '../importers/import-paths';
 import { SessionReader } from '../store/session-reader';
-import { Store } from '../store/store';
+import { STORE_FILE, Store } from '../store/store';
 
 const SAMPLES = fileURLToPath(new URL('../../../shared/samples', import.meta.url));
 
@@ -25,9 +25,22 @@ export function tempFolder() {
   return folder;
 }
 
+let emptyStore: Buffer | undefined;
+
+/** Copying a store is several times faster than running the migrations. */
+function emptyStoreBytes() {
+  if (emptyStore) return emptyStore;
+  const folder = tempFolder();
+  Store.open(folder).close();
+  emptyStore = readFileSync(join(folder, STORE_FILE));
+  return emptyStore;
+}
+
 /** Closed and removed when the test ends. */
 export function tempStore() {
-  const store = Store.open(tempFolder());
+  const folder = tempFolder();
+  writeFileSync(join(folder, STORE_FILE), emptyStoreBytes(), { mode: 0o600 });
+  const store = Store.open(folder);
   store.db.pragma('synchronous = OFF');
   onTestFinished(() => store.close());
   return store;

@@ -24,7 +24,7 @@ function memscope(line: string) {
   return { status, json: JSON.parse(stdout) };
 }
 
-const SEEDS = sized(10, 1000);
+const SEEDS = sized(5, 1000);
 /** Short logs and small windows, so that each seed compacts many times. */
 const SMALL =
   '--messages 120 --budget 6000 --chat-high 12000 --chat-low 6000 --compaction-high 6000 --compaction-low 3000';

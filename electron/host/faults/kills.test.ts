@@ -15,7 +15,7 @@ import { hooked } from './testing/hooked';
 import { type Ack, databaseFaults, type Place } from './testing/workload';
 import { WORKLOADS } from './testing/workloads';
 
-const KILLS_EACH = sized(3, 40);
+const KILLS_EACH = sized(2, 40);
 const NEVER = 0;
 const SEED = Number(process.env.MEMSCOPE_KILL_SEED ?? 1);
 

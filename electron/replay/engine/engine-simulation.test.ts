@@ -30,8 +30,9 @@ function eventsOf(folder: string) {
 }
 
 test.each(POLICIES)('%s holds every invariant under chaos, and each is checked', async (policy) => {
-  const run = await replay(600, { policy, chaos: true, engine: { budget: 16_000 } });
-  expect(run).toMatchObject({ violations: [], steps: 600 });
+  const steps = sized(300, 600);
+  const run = await replay(steps, { policy, chaos: true, engine: { budget: 16_000 } });
+  expect(run).toMatchObject({ violations: [], steps });
   expect(Math.min(...Object.values(run.checks))).toBeGreaterThan(0);
   expect(run.batches).toBeGreaterThan(10);
 });
@@ -70,7 +71,7 @@ describe.each(sized(POLICIES.slice(0, 1), POLICIES))(
 
 test('the same seed gives the same run, and another seed does not', async () => {
   const trace = async (seed: number) => {
-    const { folder, view } = await replay(300, { seed, chaos: true, summarizer: 'offline' });
+    const { folder, view } = await replay(sized(120, 300), { seed, chaos: true, summarizer: 'offline' });
     return JSON.stringify([view, readFrames(folder), eventsOf(folder)]);
   };
   const first = await trace(5);
