@@ -2,6 +2,8 @@ import type { InsightFilters, Insights } from '../../../shared/model/insights';
 import { usageMethod } from '../../analysis/insights/method';
 import { insightsReport } from '../../analysis/insights/report';
 import { Scope } from '../../analysis/insights/scope';
+import { isWanted } from '../../analysis/session-filter';
+import { listSessions } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import { relativesOf, unmeasuredSessions, usageLibrary, withSubagents } from '../../store/usage/read';
 import type { HostContext } from '../context';
@@ -28,12 +30,17 @@ export function storedInsights(store: Store, filters: InsightFilters): Insights 
 export async function wholeInsights(context: HostContext, filters: InsightFilters): Promise<Insights> {
   const { store, jobs } = context;
   const stored = store.read(
-    () => pendingIn(store, filters) === 0 && insightsReport(scopeOf(store, filters), 0),
+    () => !needsMeasuring(store, filters) && insightsReport(scopeOf(store, filters), 0),
   );
   if (stored) return stored;
   const { default: measureJob } = await import('../jobs/measure.job');
   await resultOf(context, jobs.start(measureJob, { session: filters.session }, { label: MEASURE_LABEL }));
   return storedInsights(store, filters);
+}
+
+/** A project or an agent that no session has gives an empty report, whatever is measured. */
+function needsMeasuring(store: Store, filters: InsightFilters): boolean {
+  return pendingIn(store, filters) > 0 && listSessions(store).some((session) => isWanted(session, filters));
 }
 
 function pendingIn(store: Store, { session }: InsightFilters): number {

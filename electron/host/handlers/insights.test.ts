@@ -14,7 +14,14 @@ import { writeFixture } from '../../importers/testing/fixture';
 import { deleteSession, listSessions } from '../../store/sessions';
 import { claude, codex, pi } from '../../testing/made-up-logs';
 import { sized } from '../../testing/sizes';
-import { hasSamples, importRecords, importSample, samplePath, tempStore } from '../../testing/stores';
+import {
+  hasSamples,
+  importPath,
+  importRecords,
+  importSample,
+  samplePath,
+  tempStore,
+} from '../../testing/stores';
 import { createLocalContext } from '../local-context';
 import { scopeOf, wholeInsights } from './insights-report';
 
@@ -413,4 +420,13 @@ test('a running total counts once across copies, in whole tokens, and a free mod
   ];
   const { totals } = await reportOf(copy('Begun.', 2, 5000), copy('Done.', 7, 1_000_000));
   expect(totals).toMatchObject({ sessions: 2, calls: 7, inputTokens: 1_000_000, costUsd: 0 });
+});
+
+test('a project or an agent that no session has is answered without measuring any', async () => {
+  const { store } = await importPath(writeFixture(FIXTURES[0]!));
+  const context = createLocalContext(store);
+  for (const filters of [{ project: 'nope' }, { agent: 'nope' }])
+    expect((await wholeInsights(context, filters)).totals.sessions).toBe(0);
+  expect(context.jobs.list()).toEqual([]);
+  expect((await wholeInsights(context, { agent: FIXTURES[0]!.format })).totals.sessions).toBeGreaterThan(0);
 });
