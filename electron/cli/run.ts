@@ -6,7 +6,7 @@ import type { InspectedSession } from '../../shared/model/inspect-report';
 import type { Job } from '../../shared/model/job';
 import type { HostCall } from '../host/context';
 import { inspectReport } from '../host/handlers/inspect';
-import { createLocalContext, resultOf } from '../host/local-context';
+import { createLocalContext, runToEnd } from '../host/local-context';
 import type { OwnedContext } from '../host/owned-context';
 import { coveredSessions, oneSession, type SessionChoice } from '../importers/choose-session';
 import { modelSettings } from '../models/stored';
@@ -118,10 +118,7 @@ export async function importInto(context: OwnedContext, paths: string[]): Promis
   refuseEmptyPath(paths);
   // Not through the library's handlers, which take long to load.
   const { default: importJob, importLabel } = await import('../host/jobs/import.job');
-  const imported = await resultOf(
-    context,
-    context.jobs.start(importJob, { paths }, { label: importLabel(paths) }),
-  );
+  const imported = await runToEnd(context, importJob, { paths }, importLabel(paths));
   printWarnings(imported.warnings);
   return imported;
 }

@@ -6,7 +6,7 @@ import { type LiveCompaction, lossNotice } from '../../shared/model/live';
 import type { JobDefinition } from '../host/context';
 import importJob, { importLabel } from '../host/jobs/import.job';
 import { callLocal } from '../host/local';
-import { resultOf } from '../host/local-context';
+import { runToEnd } from '../host/local-context';
 import type { OwnedContext } from '../host/owned-context';
 import { Follower, type LiveUpdate } from '../importers/live/follower';
 import { requireSession } from '../store/sessions';
@@ -29,8 +29,8 @@ export async function importAndWatch(
   const since = Date.now();
   const wanted = given.map((path) => ({ path: resolve(path), since }));
 
-  const job = jobs.start(importJob, { paths: given, leavesDeleted: true }, { label: importLabel(given) });
-  const imported = await resultOf(context, job).catch((error: unknown) => {
+  const importing = runToEnd(context, importJob, { paths: given, leavesDeleted: true }, importLabel(given));
+  const imported = await importing.catch((error: unknown) => {
     // A log may be yet to come.
     if (!(error instanceof MemscopeError && error.kind === 'bad-input')) throw error;
     return { sessionIds: [], warnings: [], failures: [error] };

@@ -3,7 +3,7 @@ import { MemscopeError } from '../../shared/model/errors';
 import type { Job } from '../../shared/model/job';
 import type { Store } from '../store/store';
 import { type Machine, thisMachine } from '../support/machine';
-import type { HostContext } from './context';
+import type { HostContext, JobDefinition } from './context';
 import { createJobRunner, type JobExecutor, runJob } from './job-runner';
 import { createContext, type OwnedContext } from './owned-context';
 import { replyOf } from './reply';
@@ -29,4 +29,14 @@ export async function resultOf<Result>(context: HostContext, job: Job<Result>): 
   const { state, result, error, label } = await context.jobs.settled(job);
   if (state === 'done') return result as Result;
   throw new MemscopeError(error?.kind ?? 'cancelled', error?.message ?? `${label} was cancelled.`);
+}
+
+/** Starts a job and waits for its result, as `resultOf` does. */
+export function runToEnd<Input, Result>(
+  context: HostContext,
+  definition: JobDefinition<Input, Result>,
+  input: Input,
+  label: string,
+): Promise<Result> {
+  return resultOf(context, context.jobs.start(definition, input, { label }));
 }

@@ -15,14 +15,12 @@ export default function repairCommand(program: Command): void {
     .action(async (path: string, { out, force }: { out: string; force?: boolean }, command: Command) => {
       const { withPath } = await import('../run');
       const { checkOutputFile, logsReadFor } = await import('../output-file');
-      const { resultOf } = await import('../../host/local-context');
+      const { runToEnd } = await import('../../host/local-context');
       const { default: repairJob, REPAIR_LABEL } = await import('../../host/jobs/repair.job');
       await withPath(command, path, async ({ context, id }) => {
         const file = resolve(out);
         checkOutputFile(file, logsReadFor(path, context.store), force);
-        const request = { id, path: file, overwrite: force };
-        const job = context.jobs.start(repairJob, request, { label: REPAIR_LABEL });
-        const report = await resultOf(context, job);
+        const report = await runToEnd(context, repairJob, { id, path: file, overwrite: force }, REPAIR_LABEL);
         printResult(command, { file, changes: report.changes }, () => repairText(file, report));
       });
     });

@@ -6,7 +6,7 @@ import type { ShrunkTarget } from '../../replay/simulation';
 import { requireSession } from '../../store/sessions';
 import type { HostContext } from '../context';
 import compareJob from '../jobs/compare.job';
-import { resultOf } from '../local-context';
+import { runToEnd } from '../local-context';
 
 /** Compares each session in turn. It can run subjects, so it is no call: only a command reaches it. */
 export async function compareSessions(
@@ -20,10 +20,7 @@ export async function compareSessions(
   const sessions: ComparedSession[] = [];
   for (const id of ids) {
     const label = `Comparing policies${ids.length > 1 ? ` on log ${sessions.length + 1} of ${ids.length}` : ''}`;
-    const comparison = await resultOf(
-      context,
-      context.jobs.start(compareJob, { id, ...options, entrants }, { label }),
-    );
+    const comparison = await runToEnd(context, compareJob, { id, ...options, entrants }, label);
     // One shrunk log for each subject is enough, however many logs break it.
     for (const entrant of entrants)
       if (comparison.policies.some(({ name, shrunk }) => shrunk && name === entrant.name))

@@ -7,7 +7,7 @@ import { formerIds, requireSession } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import type { HostContext } from '../context';
 import deleteJob from '../jobs/delete.job';
-import { resultOf } from '../local-context';
+import { runToEnd } from '../local-context';
 import { stopReplay } from './replay';
 
 /** A session that is deleted already still has a plan, for as long as something that came from it is left. */
@@ -29,14 +29,14 @@ export async function deleteAndErase(
   id: string,
   alsoDelete: DerivedKind[],
 ): Promise<void> {
-  const { store, jobs } = context;
+  const { store } = context;
   planDeletion(store, id);
   // Replays are files, which no transaction covers. They go first, so that a kill cannot strand one.
   for (const run of replaysOf(store, sessionsToDelete(familyOf(store, id), alsoDelete))) {
     await stopReplay(run.id, context);
     new Runs(store.folder).delete(run.id);
   }
-  await resultOf(context, jobs.start(deleteJob, { id, alsoDelete }, { label: 'Deleting' }));
+  await runToEnd(context, deleteJob, { id, alsoDelete }, 'Deleting');
 }
 
 function replaysOf(store: Store, sessionIds: string[]): Run[] {

@@ -7,7 +7,7 @@ import { listSessions } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import { relativesOf, unmeasuredSessions, usageLibrary, withSubagents } from '../../store/usage/read';
 import type { HostContext } from '../context';
-import { resultOf } from '../local-context';
+import { runToEnd } from '../local-context';
 
 /** In a file of its own, so that a command over stored figures loads neither the prices nor the analysis. */
 
@@ -28,13 +28,13 @@ export function storedInsights(store: Store, filters: InsightFilters): Insights 
 
 /** Measures first whatever is new, where a screen shows what it has meanwhile. */
 export async function wholeInsights(context: HostContext, filters: InsightFilters): Promise<Insights> {
-  const { store, jobs } = context;
+  const { store } = context;
   const stored = store.read(
     () => !needsMeasuring(store, filters) && insightsReport(scopeOf(store, filters), 0),
   );
   if (stored) return stored;
   const { default: measureJob } = await import('../jobs/measure.job');
-  await resultOf(context, jobs.start(measureJob, { session: filters.session }, { label: MEASURE_LABEL }));
+  await runToEnd(context, measureJob, { session: filters.session }, MEASURE_LABEL);
   return storedInsights(store, filters);
 }
 

@@ -10,7 +10,7 @@ import { Runs } from '../../replay/runs';
 import type { ReplayOutcome, ShrunkTarget } from '../../replay/simulation';
 import { faultsOff } from '../../replay/swarm';
 import type { HostContext, JobDefinition } from '../context';
-import { resultOf } from '../local-context';
+import { runToEnd } from '../local-context';
 import { titleOf } from './replay';
 
 export interface Keeping {
@@ -51,8 +51,8 @@ export async function replayOnce(
   keeping: Keeping = {},
 ): Promise<ReplayReport> {
   const command = commandFor(spec, where);
-  const job = context.jobs.start(commandReplay, { spec, model, command, ...keeping }, { label: 'Replaying' });
-  const { outcome, elapsedMs } = await resultOf(context, job);
+  const input = { spec, model, command, ...keeping };
+  const { outcome, elapsedMs } = await runToEnd(context, commandReplay, input, 'Replaying');
   return {
     policy: spec.policy,
     seed: spec.seed,

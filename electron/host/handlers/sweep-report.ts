@@ -1,7 +1,7 @@
 import { type SweepReport, seedCount } from '../../../shared/model/replay-seeds';
 import { runSweep, type SweepOptions } from '../../replay/sweep/sweep';
 import type { HostContext, JobDefinition } from '../context';
-import { resultOf } from '../local-context';
+import { runToEnd } from '../local-context';
 
 type SweepInput = Pick<SweepOptions, 'spec' | 'seeds' | 'where'>;
 
@@ -18,5 +18,5 @@ const commandSweep: JobDefinition<SweepInput, SweepReport> = {
 };
 
 export function sweepOnce(context: HostContext, input: SweepInput): Promise<SweepReport> {
-  return resultOf(context, context.jobs.start(commandSweep, input, { label: 'Replaying the seeds' }));
+  return runToEnd(context, commandSweep, input, 'Replaying the seeds');
 }

@@ -38,7 +38,7 @@ function analyse(store: Store, id: string): Result | null {
 }
 
 /** Stores loss and findings for some sessions, and returns how many milliseconds each took. */
-const analyseJob: JobDefinition<{ ids: string[] }, Record<string, number>> = {
+export default {
   kind: 'analyse',
   async run({ ids }, { store, signal, report }) {
     const costs = new Map<string, number>();
@@ -61,6 +61,4 @@ const analyseJob: JobDefinition<{ ids: string[] }, Record<string, number>> = {
     }
     return Object.fromEntries(costs);
   },
-};
-
-export default analyseJob;
+} satisfies JobDefinition<{ ids: string[] }, Record<string, number>>;

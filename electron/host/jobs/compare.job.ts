@@ -5,12 +5,10 @@ import { SessionReader } from '../../store/session-reader';
 import { collectGarbageSooner } from '../../support/heap';
 import type { JobDefinition } from '../context';
 
-const compareJob: JobDefinition<CompareOptions & { id: string; entrants?: Entrant[] }, Comparison> = {
+export default {
   kind: 'compare',
   async run({ id, ...options }, context) {
     collectGarbageSooner();
     return comparePolicies(new SessionReader(context.store, id), options, context);
   },
-};
-
-export default compareJob;
+} satisfies JobDefinition<CompareOptions & { id: string; entrants?: Entrant[] }, Comparison>;

@@ -3,7 +3,7 @@ import type { ExportScope } from '../../analysis/export/export-session';
 import { SessionReader } from '../../store/session-reader';
 import type { JobDefinition } from '../context';
 
-const exportPreviewJob: JobDefinition<ExportScope, ExportPreview> = {
+export default {
   kind: 'export-preview',
   run: async (scope, context) =>
     (await import('../../analysis/export/export-session')).previewExport(
@@ -11,6 +11,4 @@ const exportPreviewJob: JobDefinition<ExportScope, ExportPreview> = {
       scope,
       context,
     ),
-};
-
-export default exportPreviewJob;
+} satisfies JobDefinition<ExportScope, ExportPreview>;

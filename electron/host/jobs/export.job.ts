@@ -4,7 +4,7 @@ import { pinsInForce } from '../../store/pins';
 import { SessionReader } from '../../store/session-reader';
 import type { JobDefinition } from '../context';
 
-const exportJob: JobDefinition<ExportRequest, ExportResult> = {
+export default {
   kind: 'export',
   run: async (request, context) =>
     (await import('../../analysis/export/export-session')).exportSession(
@@ -12,6 +12,4 @@ const exportJob: JobDefinition<ExportRequest, ExportResult> = {
       { ...request, pins: pinsInForce(context.store, { sessionId: request.id }) },
       context,
     ),
-};
-
-export default exportJob;
+} satisfies JobDefinition<ExportRequest, ExportResult>;

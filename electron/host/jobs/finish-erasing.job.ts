@@ -1,9 +1,7 @@
 import type { JobDefinition } from '../context';
 import { finishErasing } from '../erasing';
 
-const finishErasingJob: JobDefinition<null, void> = {
+export default {
   kind: 'finish-erasing',
   run: (_, { store }) => finishErasing(store),
-};
-
-export default finishErasingJob;
+} satisfies JobDefinition<null, void>;

@@ -6,7 +6,7 @@ import { flushNotes } from '../../memory/notes/flush';
 import { SessionReader } from '../../store/session-reader';
 import type { JobDefinition } from '../context';
 
-const flushJob: JobDefinition<{ id: string; step?: number }, NotesFlushed> = {
+export default {
   kind: 'flush',
   async run({ id, step }, { store, machine, signal }) {
     const helpers = await storedHelpers(store, machine);
@@ -18,6 +18,4 @@ const flushJob: JobDefinition<{ id: string; step?: number }, NotesFlushed> = {
     if (flush.error !== null) throw new MemscopeError(signal.aborted ? 'cancelled' : 'refused', flush.error);
     return flush;
   },
-};
-
-export default flushJob;
+} satisfies JobDefinition<{ id: string; step?: number }, NotesFlushed>;

@@ -12,7 +12,7 @@ const NEWS_KEPT = 20;
 type News = ReturnType<typeof liveNews.read>;
 
 /** Follows the opened paths and the agents' folders until it is cancelled. */
-const followJob: JobDefinition<{ since: number }, void> = {
+export default {
   kind: 'follow',
   async run({ since }, { store, machine, signal }) {
     let news: News = { compactions: [], problems: [] };
@@ -35,7 +35,7 @@ const followJob: JobDefinition<{ since: number }, void> = {
       onProblem: (path, message) => tell(path, { problems: [{ path, message }] }),
     }).run();
   },
-};
+} satisfies JobDefinition<{ since: number }, void>;
 
 /** The settings are read again only when somebody else has written to the store. */
 function wantedPaths(store: Store, machine: Machine, startedAt: number): FollowerOptions['wanted'] {
@@ -59,5 +59,3 @@ function wantedPaths(store: Store, machine: Machine, startedAt: number): Followe
     return wanted;
   };
 }
-
-export default followJob;

@@ -7,10 +7,7 @@ import { importPaths } from '../../importers/import-paths';
 import { followPaths } from '../../store/live';
 import type { JobDefinition } from '../context';
 
-const importJob: JobDefinition<
-  { paths: string[]; uploadFolder?: string; leavesDeleted?: boolean },
-  ImportResult
-> = {
+export default {
   kind: 'import',
   async run({ paths, uploadFolder, leavesDeleted }, { store, signal, report }) {
     if (uploadFolder !== undefined && !isUploadFolder(uploadFolder)) {
@@ -27,7 +24,7 @@ const importJob: JobDefinition<
       if (uploadFolder) rmSync(uploadFolder, { recursive: true, force: true });
     }
   },
-};
+} satisfies JobDefinition<{ paths: string[]; uploadFolder?: string; leavesDeleted?: boolean }, ImportResult>;
 
 export function importLabel(paths: string[]): string {
   return `Importing ${paths.length === 1 ? basename(paths[0] as string) : `${paths.length} files`}`;
@@ -38,5 +35,3 @@ function isUploadFolder(folder: string): boolean {
   const path = resolve(folder);
   return dirname(path) === resolve(tmpdir()) && basename(path).startsWith('memscope-upload-');
 }
-
-export default importJob;

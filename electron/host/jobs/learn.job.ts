@@ -4,12 +4,10 @@ import { learn } from '../../memory/procedures/learn';
 import { loadTrajectory, type TrajectorySource } from '../../memory/procedures/sources';
 import type { JobDefinition } from '../context';
 
-const learnJob: JobDefinition<TrajectorySource & { requestId: string }, LearnResult> = {
+export default {
   kind: 'learn',
   async run({ requestId, ...source }, { store, machine, signal, report }) {
     const load = (): ReturnType<typeof loadTrajectory> => loadTrajectory(store, source, signal);
     return learn(await storedHelpers(store, machine), { requestId, load, signal, report });
   },
-};
-
-export default learnJob;
+} satisfies JobDefinition<TrajectorySource & { requestId: string }, LearnResult>;

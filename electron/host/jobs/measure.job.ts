@@ -21,7 +21,7 @@ const BATCH_STEPS = 5000;
 const ROUNDS = 3;
 
 /** Stores the figures of the sessions that lack them: all, or one session and its relatives. */
-const measureJob: JobDefinition<{ session?: string }, void> = {
+export default {
   kind: 'measure',
   async run({ session }, context) {
     const { store, signal, report } = context;
@@ -44,9 +44,7 @@ const measureJob: JobDefinition<{ session?: string }, void> = {
       }
     }
   },
-};
-
-export default measureJob;
+} satisfies JobDefinition<{ session?: string }, void>;
 
 function* batchesOf(store: Store, ids: string[]): Generator<SessionReader[]> {
   let batch: SessionReader[] = [];

@@ -7,7 +7,7 @@ import { storedModel } from '../../models/stored';
 import { SessionReader } from '../../store/session-reader';
 import type { JobDefinition } from '../context';
 
-const opinionJob: JobDefinition<{ id: string; step: number }, Opinion> = {
+export default {
   kind: 'opinion',
   async run({ id, step }, { store, machine, signal }) {
     const model = storedModel(store, machine, 'summary');
@@ -27,6 +27,4 @@ const opinionJob: JobDefinition<{ id: string; step: number }, Opinion> = {
       return (await model.complete({ messages, signal })).text;
     });
   },
-};
-
-export default opinionJob;
+} satisfies JobDefinition<{ id: string; step: number }, Opinion>;

@@ -2,12 +2,10 @@ import { SessionReader } from '../../store/session-reader';
 import { reconstructTree } from '../../summary-tree/reconstruct';
 import type { JobDefinition } from '../context';
 
-const reconstructTreeJob: JobDefinition<{ id: string }, void> = {
+export default {
   kind: 'reconstruct-tree',
   async run({ id }, { store, signal, report }) {
     const reader = new SessionReader(store, id);
     await reconstructTree(reader, signal, (done) => report({ done, total: reader.session.steps }));
   },
-};
-
-export default reconstructTreeJob;
+} satisfies JobDefinition<{ id: string }, void>;

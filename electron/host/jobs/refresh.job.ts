@@ -3,9 +3,7 @@ import type { JobDefinition } from '../context';
 
 export const REFRESH_LABEL = 'Reading stored logs again with the current importers';
 
-const refreshJob: JobDefinition<null, void> = {
+export default {
   kind: 'refresh',
   run: (_, { store, signal, report }) => refreshAll(store, { signal, report }),
-};
-
-export default refreshJob;
+} satisfies JobDefinition<null, void>;

@@ -8,7 +8,7 @@ import type { JobDefinition } from '../context';
 export const REPAIR_LABEL = 'Mending a copy';
 
 /** Works from the store's copy of the log, so the log itself is never opened. */
-const repairJob: JobDefinition<{ id: string; path: string; overwrite?: boolean }, RepairReport> = {
+export default {
   kind: 'repair',
   async run({ id, path, overwrite }, { store, signal, report }) {
     const { source: key, session } = new SessionReader(store, id);
@@ -30,6 +30,4 @@ const repairJob: JobDefinition<{ id: string; path: string; overwrite?: boolean }
       { path, overwrite, signal, report },
     );
   },
-};
-
-export default repairJob;
+} satisfies JobDefinition<{ id: string; path: string; overwrite?: boolean }, RepairReport>;

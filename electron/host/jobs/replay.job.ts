@@ -6,7 +6,7 @@ import { recordSweep } from '../../replay/sweep/record-sweep';
 import type { JobDefinition } from '../context';
 
 /** Records a run that `replay.start` has created. That handler notes any other ending. */
-const replayJob: JobDefinition<{ id: string }, void> = {
+export default {
   kind: 'replay',
   async run({ id }, { store, machine, signal, report }) {
     const runs = new Runs(store.folder);
@@ -25,6 +25,4 @@ const replayJob: JobDefinition<{ id: string }, void> = {
       onProgress: ({ steps }) => report({ done: steps, total: log.count }),
     });
   },
-};
-
-export default replayJob;
+} satisfies JobDefinition<{ id: string }, void>;

@@ -11,7 +11,7 @@ const LONGEST_REST_MS = 2000;
  * Brings the search index up to date, and can stop after any transaction. It works for `share` of the time,
  * which must be below 1: other writers get their turn only while it rests.
  */
-const searchIndexJob: JobDefinition<{ share: number }, void> = {
+export default {
   kind: 'search-index',
   async run({ share }, { store, signal, report }) {
     const queue = sessionsToIndex(store).reverse();
@@ -32,6 +32,4 @@ const searchIndexJob: JobDefinition<{ share: number }, void> = {
       if (queue.length > 0) await setTimeout(restMs, undefined, { signal });
     }
   },
-};
-
-export default searchIndexJob;
+} satisfies JobDefinition<{ share: number }, void>;
