@@ -12,8 +12,8 @@ export interface HostContext {
   machine: Machine;
   /** Only the write group can start jobs. */
   jobs: JobRunner;
-  /** This group's one instance of a service, started on first use and closed with the group. */
-  service<Instance extends Service>(start: (context: HostContext) => Instance): Instance;
+  /** This group's one instance of a `Service` or of plain state, started on first use and closed with the group. */
+  service<Instance extends object>(start: (context: HostContext) => Instance): Instance;
 }
 
 /**

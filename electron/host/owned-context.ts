@@ -19,13 +19,13 @@ export function createContext(parts: Omit<HostContext, 'service'>): OwnedContext
 
   const context: OwnedContext = {
     ...parts,
-    service<Instance extends Service>(start: (context: HostContext) => Instance): Instance {
-      const running = services.get(start);
-      if (running) return running as Instance;
-      const service = start(context);
-      services.set(start, service);
-      if (viewers > 0) service.onViewersChanged?.(viewers);
-      return service;
+    service<Instance extends object>(start: (context: HostContext) => Instance): Instance {
+      if (!services.has(start)) {
+        const service: Service = start(context);
+        services.set(start, service);
+        if (viewers > 0) service.onViewersChanged?.(viewers);
+      }
+      return services.get(start) as Instance;
     },
     storeChanged: () => void eachService((service) => service.onStoreChanged?.()),
     viewersChanged(count) {

@@ -4,7 +4,7 @@ import { analyseSession } from '../analysis/diagnosis/analyse';
 import { ANALYSIS_VERSION } from '../analysis/diagnosis/version';
 import { type AnalysisView, storedAnalysis } from '../store/analysis/cache';
 import { SessionReader } from '../store/session-reader';
-import type { HostContext, Service } from './context';
+import type { HostContext } from './context';
 
 const SESSIONS_KEPT = 3;
 /** While a session grows, a result serves for this many times as long as it took to work out. */
@@ -20,12 +20,8 @@ interface Entry {
   view: AnalysisView;
 }
 
-export interface RecentAnalyses extends Service {
-  of(id: string): AnalysisView;
-}
-
 /** Answers for the sessions on screen: from the stored cache, from memory, or else by working it out now. */
-export function recentAnalyses({ store }: HostContext): RecentAnalyses {
+export function recentAnalyses({ store }: HostContext): { of(id: string): AnalysisView } {
   const entries = new LRUCache<number, Entry>({ max: SESSIONS_KEPT });
 
   function onDemand(reader: SessionReader): Entry {

@@ -8,6 +8,11 @@ export function failureOf(error: unknown): Failure {
   return failure;
 }
 
+/** Whether work that failed is worth trying later. Any other fault would only come again. */
+export function mayPass(error: Failure | null): boolean {
+  return error?.kind === 'store-busy' || error?.kind === 'disk-full';
+}
+
 /** Never rejects: what goes wrong becomes data, which can cross to another thread or a page. */
 export async function replyOf<Value>(
   work: () => Value | Promise<Value>,

@@ -8,7 +8,7 @@ import type { Store } from '../../store/store';
 import type { HostContext } from '../context';
 import deleteJob from '../jobs/delete.job';
 import { runToEnd } from '../local-context';
-import { stopReplay } from './replay';
+import { deleteReplay } from './replay';
 
 /** A session that is deleted already still has a plan, for as long as something that came from it is left. */
 export function planDeletion(store: Store, id: string): DeletionPlan {
@@ -32,10 +32,8 @@ export async function deleteAndErase(
   const { store } = context;
   planDeletion(store, id);
   // Replays are files, which no transaction covers. They go first, so that a kill cannot strand one.
-  for (const run of replaysOf(store, sessionsToDelete(familyOf(store, id), alsoDelete))) {
-    await stopReplay(run.id, context);
-    new Runs(store.folder).delete(run.id);
-  }
+  for (const run of replaysOf(store, sessionsToDelete(familyOf(store, id), alsoDelete)))
+    await deleteReplay(run.id, context);
   await runToEnd(context, deleteJob, { id, alsoDelete }, 'Deleting');
 }
 

@@ -10,12 +10,13 @@ import { findSessionTree } from '../../store/tree/trees';
 import { zoom } from '../../summary-tree/zoom';
 import { agentMessages, appendAgentMessages } from '../agent-messages';
 import type { HandlersFor } from '../context';
-import startEngine from '../services/engine.service';
+import startEngine, { engineOf } from '../services/engine.service';
 import { reading } from './reading';
 
 export const engineHandlers: HandlersFor<typeof engineCalls> = {
-  async 'engine.create'({ settings, ...details }, { store, machine, service }) {
-    const engine = await service(startEngine).engine();
+  async 'engine.create'({ settings, ...details }, context) {
+    const { store, machine } = context;
+    const engine = await engineOf(context);
     return store.write(() => {
       if (details.id !== undefined && findSession(store, details.id)) {
         engine.configure(details.id, settings);
@@ -29,8 +30,8 @@ export const engineHandlers: HandlersFor<typeof engineCalls> = {
     });
   },
 
-  'engine.append': async ({ id, messages }, { service }) =>
-    appendAgentMessages(await service(startEngine).engine(), id, messages),
+  'engine.append': async ({ id, messages }, context) =>
+    appendAgentMessages(await engineOf(context), id, messages),
 
   'engine.window': ({ id, format, wait }, { store, service }) =>
     service(startEngine).run(async (engine, signal) => {
@@ -61,21 +62,20 @@ export const engineHandlers: HandlersFor<typeof engineCalls> = {
       );
     }),
 
-  async 'engine.undo'({ id, step }, { store, service }) {
-    const engine = await service(startEngine).engine();
-    return store.write(() => {
-      if (step !== undefined && engineStatus(store, id)?.undoStep !== step) {
+  async 'engine.undo'({ id, step }, context) {
+    const engine = await engineOf(context);
+    return context.store.write(() => {
+      if (step !== undefined && engineStatus(context.store, id)?.undoStep !== step) {
         throw new MemscopeError('conflict', `The compaction at step ${step} is no longer the latest one.`);
       }
       return { sessionId: engine.undo(id) };
     });
   },
 
-  'engine.pin': async ({ id, fact, pinned }, { service }) => ({
-    pins: (await service(startEngine).engine()).setPinned(id, fact, pinned),
+  'engine.pin': async ({ id, fact, pinned }, context) => ({
+    pins: (await engineOf(context)).setPinned(id, fact, pinned),
   }),
-  'engine.configure': async ({ id, settings }, { service }) =>
-    (await service(startEngine).engine()).configure(id, settings),
+  'engine.configure': async ({ id, settings }, context) => (await engineOf(context)).configure(id, settings),
   'engine.end': ({ id }, { service }) =>
     service(startEngine).run(async (engine, signal) => ({ flushError: await engine.end(id, signal) })),
   'engine.status': ({ id }, { store }) => store.read(() => engineStatus(store, id)),

@@ -15,28 +15,16 @@ import { SessionReader } from '../../store/session-reader';
 import { listSessions } from '../../store/sessions';
 import type { Store } from '../../store/store';
 import { systemProcesses } from '../../support/processes';
-import type { HandlersFor, HostContext, Service } from '../context';
-import startEngine from '../services/engine.service';
+import type { HandlersFor, HostContext } from '../context';
+import { latestOnly } from '../latest-only';
+import { engineOf } from '../services/engine.service';
 import { reading } from './reading';
 
 /** Moving the cursor asks about one session again and again. */
-function latestHistory(): Service & { of(reader: SessionReader): GuardHistory } {
-  let latest: { version: string; history: GuardHistory } | null = null;
-  return {
-    of(reader) {
-      const version = `${reader.key} ${reader.session.revision}`;
-      if (latest?.version !== version) latest = { version, history: sessionHistory(reader) };
-      return latest.history;
-    },
-  };
-}
+const latestHistory = latestOnly<GuardHistory>();
 
-function withHistory<Input extends { id: string }, Output>(
-  read: (history: GuardHistory, input: Input, reader: SessionReader) => Output,
-): (input: Input, context: HostContext) => Output {
-  return reading((reader, input: Input, { service }) =>
-    read(service(latestHistory).of(reader), input, reader),
-  );
+function historyOf(reader: SessionReader, context: HostContext): GuardHistory {
+  return latestHistory(context, `${reader.key} ${reader.session.revision}`, () => sessionHistory(reader));
 }
 
 function isOurs({ store, session }: SessionReader): boolean {
@@ -57,13 +45,15 @@ export const guardsHandlers: HandlersFor<typeof guardsCalls> = {
   'guards.board': (_, { store }) => store.read(() => guardBoard(store)),
   'guards.status': reading((reader) => guardStatus(reader, isOurs(reader), systemProcesses())),
   'guards.lineage': reading(lineageOf),
-  'guards.lanes': withHistory((history, { fromStep, toStep }) => lanesWithin(history, fromStep, toStep)),
-  'guards.decisions': withHistory((history, { limit }) => latestDecisions(history, limit)),
-  'guards.why': withHistory((history, { step }, reader) =>
-    explainStep(reader, history, step, isOurs(reader)),
+  'guards.lanes': reading((reader, { fromStep, toStep }, context) =>
+    lanesWithin(historyOf(reader, context), fromStep, toStep),
   ),
-  'guards.clearCooldown': async ({ id }, { service }) =>
-    (await service(startEngine).engine()).clearCooldown(id),
-  'guards.resetBreaker': async ({ id }, { service }) =>
-    (await service(startEngine).engine()).resetBreaker(id),
+  'guards.decisions': reading((reader, { limit }, context) =>
+    latestDecisions(historyOf(reader, context), limit),
+  ),
+  'guards.why': reading((reader, { step }, context) =>
+    explainStep(reader, historyOf(reader, context), step, isOurs(reader)),
+  ),
+  'guards.clearCooldown': async ({ id }, context) => (await engineOf(context)).clearCooldown(id),
+  'guards.resetBreaker': async ({ id }, context) => (await engineOf(context)).resetBreaker(id),
 };

@@ -18,15 +18,13 @@ import {
 } from '../../store/memory/procedures';
 import { requireSession } from '../../store/sessions';
 import { expandHome } from '../../support/paths';
-import type { HandlersFor, Service } from '../context';
+import type { HandlersFor } from '../context';
 import flushJob from '../jobs/flush.job';
 import learnJob from '../jobs/learn.job';
 import { reading } from './reading';
 
 /** Which of this host's jobs runs each request. */
-function learningRuns(): Service & { jobIds: Map<string, string> } {
-  return { jobIds: new Map() };
-}
+const learningRuns = (): Map<string, string> => new Map();
 
 export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
   'memory.settings': (_, { store }) => memorySettings.read(store),
@@ -72,7 +70,7 @@ export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
     deleteProcedure(store, requireProcedure(store, filename).filename),
 
   'memory.learn': (input, { jobs, service, machine }) => {
-    const { jobIds } = service(learningRuns);
+    const jobIds = service(learningRuns);
     if (jobIds.has(input.requestId)) throw new MemscopeError('conflict', 'That request is already running.');
     const path = input.path && expandHome(input.path, machine.home);
     const job = jobs.start(learnJob, { ...input, path }, { label: 'Learning procedures' });
@@ -81,7 +79,7 @@ export const memoryHandlers: HandlersFor<typeof memoryCalls> = {
     return job;
   },
   'memory.cancelLearning': ({ requestId }, { jobs, service }) => {
-    const id = service(learningRuns).jobIds.get(requestId);
+    const id = service(learningRuns).get(requestId);
     if (!id)
       throw new MemscopeError(
         'refused',

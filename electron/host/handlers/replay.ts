@@ -12,29 +12,23 @@ import { readRecording } from '../../replay/subject/recording';
 import { readSeedRuns } from '../../replay/sweep/record-sweep';
 import { requireSession } from '../../store/sessions';
 import type { Store } from '../../store/store';
-import type { HandlersFor, HostContext, Service } from '../context';
+import type { HandlersFor, HostContext } from '../context';
 import compareJob from '../jobs/compare.job';
 import replayJob from '../jobs/replay.job';
+import { latestOnly } from '../latest-only';
 
 /** The runs that this host is recording. `ended` resolves once the run's last state is saved. */
-function recordings(): Service & { byRun: Map<string, { job: Job; ended: Promise<void> }> } {
-  return { byRun: new Map() };
-}
+const recordings = (): Map<string, { job: Job; ended: Promise<void> }> => new Map();
 
 /** Playing a run asks about it many times a second. */
-function latestRecording({ store }: HostContext): Service & { of(id: string): Recording } {
-  let latest: { version: string; recording: Recording } | null = null;
-  return {
-    of(id) {
-      const runs = new Runs(store.folder);
-      const { steps, state, spec } = runs.get(id);
-      if (spec.policy === 'tree' || spec.subject || steps === 0)
-        throw new MemscopeError('not-found', 'This replay has no steps of the engine.');
-      const version = `${id} ${steps} ${state}`;
-      if (latest?.version !== version) latest = { version, recording: new Recording(runs.folderOf(id)) };
-      return latest.recording;
-    },
-  };
+const latestRecording = latestOnly<Recording>();
+
+function recordingOf(id: string, context: HostContext): Recording {
+  const runs = new Runs(context.store.folder);
+  const { steps, state, spec } = runs.get(id);
+  if (spec.policy === 'tree' || spec.subject || steps === 0)
+    throw new MemscopeError('not-found', 'This replay has no steps of the engine.');
+  return latestRecording(context, `${id} ${steps} ${state}`, () => new Recording(runs.folderOf(id)));
 }
 
 export function titleOf({ source, seed }: ReplaySpec, store: Store, seeds?: Seeds): string {
@@ -43,14 +37,19 @@ export function titleOf({ source, seed }: ReplaySpec, store: Store, seeds?: Seed
   return session.title ?? session.id;
 }
 
-export async function stopReplay(id: string, { store, jobs, service }: HostContext): Promise<void> {
-  const recording = service(recordings).byRun.get(id);
+async function stopReplay(id: string, { store, jobs, service }: HostContext): Promise<void> {
+  const recording = service(recordings).get(id);
   if (recording) {
     jobs.cancel(recording.job.id);
     await recording.ended;
   } else if (new Runs(store.folder).isRecordedElsewhere(id)) {
     throw new MemscopeError('conflict', 'Another Memscope process is recording this replay: stop it there.');
   }
+}
+
+export async function deleteReplay(id: string, context: HostContext): Promise<void> {
+  await stopReplay(id, context);
+  new Runs(context.store.folder).delete(id);
 }
 
 function startReplay(spec: ReplaySpec, { store, machine, jobs, service }: HostContext, seeds?: Seeds): Run {
@@ -61,7 +60,7 @@ function startReplay(spec: ReplaySpec, { store, machine, jobs, service }: HostCo
   const command = commandFor(spec, { store: store.folder }, seeds);
   const run = runs.create({ spec, seeds, title: titleOf(spec, store, seeds), command });
   const job = jobs.start(replayJob, { id: run.id }, { label: `Replaying ${run.title}` });
-  const { byRun } = service(recordings);
+  const byRun = service(recordings);
   const ended = jobs
     .settled(job)
     .then(({ error }) => {
@@ -84,10 +83,10 @@ export const replayHandlers: HandlersFor<typeof replayCalls> = {
     return readChecks(runs.folderOf(id), invariantsOf(runs.get(id).spec.policy), step);
   },
 
-  'replay.engineFrame': ({ id, step }, { service }) => service(latestRecording).of(id).frame(step),
-  'replay.engineTrack': ({ id, fromStep, toStep }, { service }) =>
-    service(latestRecording).of(id).track(fromStep, toStep),
-  'replay.commitsAround': ({ id, step }, { service }) => service(latestRecording).of(id).commitsAround(step),
+  'replay.engineFrame': ({ id, step }, context) => recordingOf(id, context).frame(step),
+  'replay.engineTrack': ({ id, fromStep, toStep }, context) =>
+    recordingOf(id, context).track(fromStep, toStep),
+  'replay.commitsAround': ({ id, step }, context) => recordingOf(id, context).commitsAround(step),
 
   'replay.subjectRecording': ({ id }, { store }) => readRecording(new Runs(store.folder).folderOf(id)),
 
@@ -104,8 +103,5 @@ export const replayHandlers: HandlersFor<typeof replayCalls> = {
 
   'replay.stop': ({ id }, context) => stopReplay(id, context),
 
-  'replay.delete': async ({ id }, context) => {
-    await stopReplay(id, context);
-    new Runs(context.store.folder).delete(id);
-  },
+  'replay.delete': ({ id }, context) => deleteReplay(id, context),
 };

@@ -9,22 +9,19 @@ import { addPin, pinsInForce, unpinFromSession } from '../../store/pins';
 import { ReviewRows } from '../../store/review-rows';
 import { deleteSession, requireSession } from '../../store/sessions';
 import { systemProcesses } from '../../support/processes';
-import type { HandlersFor, Service } from '../context';
-import startEngine from '../services/engine.service';
+import type { HandlersFor } from '../context';
+import { latestOnly } from '../latest-only';
+import startEngine, { engineOf } from '../services/engine.service';
 
 /** The requests for a proposal that can still be called off, by ticket. */
-function startingReviews(): Service & { byTicket: Map<string, AbortController> } {
-  return { byTicket: new Map() };
-}
+const startingReviews = (): Map<string, AbortController> => new Map();
 
 /** A person types in one review at a time. */
-function latestAssessor(): Service & { kept: { key: string; assess: Assessor } | null } {
-  return { kept: null };
-}
+const latestAssessor = latestOnly<Assessor>();
 
 export const reviewHandlers: HandlersFor<typeof reviewCalls> = {
   'review.start'({ ticket, id, step, settings, focus, saveNotes }, { store, service }) {
-    const { byTicket } = service(startingReviews);
+    const byTicket = service(startingReviews);
     const cancel = new AbortController();
     byTicket.set(ticket, cancel);
     // The run goes on after the answer, for as long as its review does.
@@ -51,25 +48,25 @@ export const reviewHandlers: HandlersFor<typeof reviewCalls> = {
     });
   },
 
-  'review.cancelStart': ({ ticket }, { service }) => service(startingReviews).byTicket.get(ticket)?.abort(),
+  'review.cancelStart': ({ ticket }, { service }) => service(startingReviews).get(ticket)?.abort(),
   'review.queue': (_, { store }) => store.read(() => reviewQueue(store)),
   'review.detail': ({ reviewId }, { store }) => store.read(() => reviewDetail(store, reviewId)),
 
-  async 'review.assess'({ reviewId, text }, { store, service }) {
+  async 'review.assess'({ reviewId, text }, context) {
+    const { store } = context;
     const count = await storedCounter(store);
-    const latest = service(latestAssessor);
     return store.read(() => {
       const review = findReview(store, reviewId);
-      const key = `${review.id} ${review.proposal.version}`;
-      if (latest.kept?.key !== key) latest.kept = { key, assess: createAssessor(store, review, count) };
-      return latest.kept.assess(text, pinsInForce(store, { sessionId: review.sessionId }));
+      const version = `${review.id} ${review.proposal.version}`;
+      const assess = latestAssessor(context, version, () => createAssessor(store, review, count));
+      return assess(text, pinsInForce(store, { sessionId: review.sessionId }));
     });
   },
 
-  'review.saveDraft': async ({ reviewId, text, base }, { service }) =>
-    saveEdit((await service(startEngine).engine()).context, reviewId, text, base),
-  'review.decide': async ({ reviewId, version, verdict }, { service }) =>
-    giveRuling((await service(startEngine).engine()).context, reviewId, version, verdict),
+  'review.saveDraft': async ({ reviewId, text, base }, context) =>
+    saveEdit((await engineOf(context)).context, reviewId, text, base),
+  'review.decide': async ({ reviewId, version, verdict }, context) =>
+    giveRuling((await engineOf(context)).context, reviewId, version, verdict),
 
   'review.pin'({ reviewId, fact, pinned }, { store }) {
     const { sessionId } = findReview(store, reviewId);

@@ -13,7 +13,7 @@ import { findSessionTree } from '../../store/tree/trees';
 import { type Moment, momentAfterAppend, momentAfterBuilds } from '../../summary-tree/history';
 import { cellsIn, nodeDetail, sizeBuckets, tracePhrase, viewFrame } from '../../summary-tree/inspect';
 import { savedView } from '../../summary-tree/reconstruct';
-import type { HandlersFor, Service } from '../context';
+import type { HandlersFor } from '../context';
 import reconstructJob from '../jobs/reconstruct-tree.job';
 import { reading } from './reading';
 
@@ -55,9 +55,7 @@ function sessionTree(store: Store, id: string): SessionTree {
 }
 
 /** The reconstructions under way, by session, so that two pages share one. */
-function reconstructions(): Service & { running: Map<string, Job<void>> } {
-  return { running: new Map() };
-}
+const reconstructions = (): Map<string, Job<void>> => new Map();
 
 export const treeHandlers: HandlersFor<typeof treeCalls> = {
   'tree.ofSession': ({ id }, { store }) => store.read(() => sessionTree(store, id)),
@@ -66,7 +64,7 @@ export const treeHandlers: HandlersFor<typeof treeCalls> = {
     if (!TREE_FORMATS.includes(new SessionReader(store, id).session.format)) {
       throw new MemscopeError('refused', 'Only OptChat and OptMem stores bring a tree to reconstruct.');
     }
-    const { running } = service(reconstructions);
+    const running = service(reconstructions);
     const job =
       running.get(id) ?? jobs.start(reconstructJob, { id }, { label: 'Laying out the summary tree' });
     running.set(id, job);

@@ -3,46 +3,24 @@ import { staleSessions } from '../../store/analysis/cache';
 import { AnalysisSchedule } from '../analysis-schedule';
 import type { HostContext, Service } from '../context';
 import analyseJob from '../jobs/analyse.job';
-import { replyOf } from '../reply';
+import { lookout } from '../lookout';
+import { mayPass } from '../reply';
 
 const LOOK_INTERVAL_MS = 800;
 
 /** Keeps every session's loss and findings current, with one background job at a time. */
 export default function startAnalysis({ store, jobs }: HostContext): Service {
   const schedule = new AnalysisSchedule();
-  let timer: NodeJS.Timeout | undefined;
-  let working = false;
-  let closed = false;
-
-  async function look(): Promise<void> {
+  const looks = lookout(async () => {
     const { due, waiting } = schedule.take(staleSessions(store, ANALYSIS_VERSION), performance.now());
-    if (due.length > 0) {
-      working = true;
-      const job = jobs.start(analyseJob, { ids: due }, { label: 'Analysing sessions', background: true });
-      const { result, error } = await jobs.settled(job);
-      schedule.finished(result ?? {}, performance.now());
-      // Any other fault would only come again.
-      if (error?.kind === 'store-busy' || error?.kind === 'disk-full')
-        schedule.retryLater(due, performance.now());
-      working = false;
-    }
-    if (waiting || due.length > 0) lookSoon();
-  }
+    if (due.length === 0) return waiting ? LOOK_INTERVAL_MS : null;
+    const job = jobs.start(analyseJob, { ids: due }, { label: 'Analysing sessions', background: true });
+    const { result, error } = await jobs.settled(job);
+    schedule.finished(result ?? {}, performance.now());
+    if (mayPass(error)) schedule.retryLater(due, performance.now());
+    return LOOK_INTERVAL_MS;
+  });
 
-  function lookSoon(): void {
-    if (closed || working || timer) return;
-    timer = setTimeout(() => {
-      timer = undefined;
-      void replyOf(look);
-    }, LOOK_INTERVAL_MS).unref();
-  }
-
-  lookSoon();
-  return {
-    onStoreChanged: lookSoon,
-    close() {
-      closed = true;
-      clearTimeout(timer);
-    },
-  };
+  looks.after(LOOK_INTERVAL_MS);
+  return { onStoreChanged: () => looks.after(LOOK_INTERVAL_MS), close: looks.close };
 }

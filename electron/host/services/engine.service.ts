@@ -14,16 +14,13 @@ const ORPHAN_LOOK_MS = 2000;
 
 /** The host's compaction engine, with the models that Settings names and the flush of notes. */
 class EngineService implements Service {
-  private readonly host: HostContext;
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
   private readonly orphans = new OrphanWatch();
   private made: { counter: string; engine: Promise<Engine> } | undefined;
   private orphanTimer: NodeJS.Timeout | undefined;
 
-  constructor(host: HostContext) {
-    this.host = host;
-  }
+  constructor(private readonly host: HostContext) {}
 
   engine(): Promise<Engine> {
     const { store, machine } = this.host;
@@ -79,4 +76,8 @@ class EngineService implements Service {
 
 export default function startEngine(host: HostContext): EngineService {
   return new EngineService(host);
+}
+
+export function engineOf({ service }: HostContext): Promise<Engine> {
+  return service(startEngine).engine();
 }

@@ -3,7 +3,7 @@ import { indexState } from '../../store/search-index';
 import type { HostContext, Service } from '../context';
 import importJob from '../jobs/import.job';
 import searchIndexJob from '../jobs/search-index.job';
-import { replyOf } from '../reply';
+import { lookout } from '../lookout';
 
 const LOOK_INTERVAL_MS = 1500;
 const SHARE_OF_A_CORE = 0.25;
@@ -13,48 +13,35 @@ const RETRY_MS = 300_000;
 
 /** Keeps the search index current, and gives way to imports. */
 export default function startSearchIndex({ store, jobs }: HostContext): Service {
-  let timer: NodeJS.Timeout | undefined;
   let runningId: string | undefined;
   let endedAt = Number.NEGATIVE_INFINITY;
-  let closed = false;
 
   const isImporting = (): boolean =>
     jobs
       .list()
       .some(({ kind, state, background }) => kind === importJob.kind && state === 'running' && !background);
 
-  async function look(): Promise<void> {
-    if (isImporting()) return lookSoon();
+  const looks = lookout(async () => {
+    if (isImporting()) return LOOK_INTERVAL_MS;
     const { pendingSteps } = indexState(store);
-    if (pendingSteps === 0) return;
+    if (pendingSteps === 0) return null;
     if (pendingSteps <= FEW_UNINDEXED_STEPS && performance.now() - endedAt < FEW_STEPS_INTERVAL_MS)
-      return lookSoon();
+      return LOOK_INTERVAL_MS;
     const options = { label: 'Indexing for search', background: true };
     const job = jobs.start(searchIndexJob, { share: SHARE_OF_A_CORE }, options);
     runningId = job.id;
     const { state } = await jobs.settled(job);
     runningId = undefined;
     endedAt = performance.now();
-    lookSoon(state === 'failed' ? RETRY_MS : LOOK_INTERVAL_MS);
-  }
+    return state === 'failed' ? RETRY_MS : LOOK_INTERVAL_MS;
+  });
 
-  function lookSoon(waitMs: number = LOOK_INTERVAL_MS): void {
-    if (closed || runningId || timer) return;
-    timer = setTimeout(() => {
-      timer = undefined;
-      void replyOf(look);
-    }, waitMs).unref();
-  }
-
-  lookSoon();
+  looks.after(LOOK_INTERVAL_MS);
   return {
     onStoreChanged() {
       if (runningId && isImporting()) jobs.cancel(runningId);
-      lookSoon();
+      looks.after(LOOK_INTERVAL_MS);
     },
-    close() {
-      closed = true;
-      clearTimeout(timer);
-    },
+    close: looks.close,
   };
 }
