@@ -21,6 +21,18 @@ export function sessionOption(): Option {
   return new Option('--session <id>', 'one of the sessions that "inspect" lists for the path');
 }
 
+/** A command that reads a log, and takes `--session` to choose among its sessions. */
+export function withLogArgument(command: Command, help = 'a log, or a folder of them'): Command {
+  return command.argument('<path>', help).addOption(sessionOption());
+}
+
+/** Parses an option that can be given several times. */
+export function repeatable<Value>(
+  parse: (given: string) => Value[],
+): (given: string, earlier?: Value[]) => Value[] {
+  return (given, earlier = []) => [...earlier, ...parse(given)];
+}
+
 const PATH_PLACEHOLDER = /^(path|file|folder|dir)$/;
 
 /** Expands `~` in every argument and option whose help calls it a path, file, folder or dir. */

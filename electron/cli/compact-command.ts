@@ -31,7 +31,7 @@ export function runCompact(command: Command, path: string, options: CompactOptio
       `The ${strategy} strategy writes no summary, so it takes no --summary.`,
     );
   }
-  return withPath(command, path, async ({ context: { store }, call, id }) => {
+  return withPath(command, path, async ({ store, call, id }) => {
     const logs = logsReadFor(path, store);
     // Before a model is paid for. The name of a file in a folder is known only afterwards.
     if (out !== undefined && !isFolder(out)) checkOutputFile(out, logs, force);

@@ -20,10 +20,10 @@ export async function compareCommand(command: Command, path: string): Promise<vo
   const parsed = compareOptionsSchema.safeParse({ budgets: flags.budget, policies: flags.policy });
   if (!parsed.success) throw new MemscopeError('bad-input', parsed.error.issues[0]?.message ?? '');
   const subjects = subjectsOf(flags.subject ?? [], flags.subjectCommand ?? [], flags);
-  const report = await withImported(command, path, ({ context, choice }) =>
+  const report = await withImported(command, path, (opened) =>
     compareSessions(
-      context,
-      mainSessionIds(context.store, choice),
+      opened,
+      mainSessionIds(opened.store, opened.choice),
       parsed.data,
       subjects,
       shrunkFolder(path),

@@ -8,7 +8,6 @@ import {
 } from '../../shared/model/deletion';
 import { MemscopeError } from '../../shared/model/errors';
 import { NOTE_FILES } from '../../shared/model/memory';
-import { callLocal } from '../host/local';
 import { oneLine } from '../support/text';
 import { printNotice, printResult } from './output';
 import { withStore } from './run';
@@ -22,8 +21,8 @@ export interface DeleteOptions {
 const NOTE_SHOWN_CHARS = 100;
 
 export function runDelete(command: Command, id: string, options: DeleteOptions): Promise<void> {
-  return withStore(command, async (context) => {
-    const plan = await callLocal(context, 'library.planDeletion', { id });
+  return withStore(command, async ({ call }) => {
+    const plan = await call('library.planDeletion', { id });
     const offered = DERIVED_KINDS.filter((kind) => plan.derived[kind].length > 0);
     if (options.dryRun) {
       const lines = [
@@ -36,7 +35,7 @@ export function runDelete(command: Command, id: string, options: DeleteOptions):
     const canAsk = process.stdin.isTTY && process.stderr.isTTY && !command.optsWithGlobals().json;
     let alsoDelete = options.withDerived ? offered : [];
     if (canAsk && !options.withDerived && !options.keepDerived) alsoDelete = await ask(plan.derived, offered);
-    await callLocal(context, 'library.delete', { id, alsoDelete });
+    await call('library.delete', { id, alsoDelete });
 
     const kept = offered.filter((kind) => !alsoDelete.includes(kind));
     const lines = [

@@ -12,9 +12,7 @@ import {
   type ReportPage,
 } from '../../shared/model/export';
 import { exportFilename } from '../analysis/export/export-session';
-import type { HostContext } from '../host/context';
 import { startExport } from '../host/handlers/share';
-import { callLocal } from '../host/local';
 import { resultOf } from '../host/local-context';
 import { errorCode } from '../store/failures';
 import { requireSession } from '../store/sessions';
@@ -22,7 +20,7 @@ import { temporaryFolder } from '../support/temporary-folder';
 import { formatCount } from './format';
 import { printNotice, printResult } from './output';
 import { checkOutputFile, logsReadFor } from './output-file';
-import { withPath, withStore } from './run';
+import { type CommandContext, withPath, withStore } from './run';
 import { formatTable } from './table';
 
 const CAUTION = 'The rules can miss secrets, so read an export before you pass it on.';
@@ -42,8 +40,8 @@ export function runExport(command: Command, path: string | undefined, options: O
   if (options.out === '-' && command.optsWithGlobals().json)
     throw new MemscopeError('bad-input', 'Both --json and "--out -" write to stdout: leave one out.');
   if (path !== undefined)
-    return withPath(command, path, ({ context, id }) =>
-      exportFrom(command, context, id, options, logsReadFor(path, context.store)),
+    return withPath(command, path, (context) =>
+      exportFrom(command, context, context.id, options, logsReadFor(path, context.store)),
     );
   const { session } = options;
   if (session === undefined) throw new MemscopeError('bad-input', 'Give a log, or a --session in the store.');
@@ -55,14 +53,14 @@ export function runExport(command: Command, path: string | undefined, options: O
 
 async function exportFrom(
   command: Command,
-  context: HostContext,
+  context: CommandContext,
   id: string,
   options: Options,
   logs: string[],
 ): Promise<void> {
   const { out, compaction, step, mask } = options;
   if (options.preview) {
-    const preview = await resultOf(context, await callLocal(context, 'share.preview', { id, compaction }));
+    const preview = await resultOf(context, await context.call('share.preview', { id, compaction }));
     return printResult(command, preview, () => `${stepsLine(preview)}.\n${secretsReport(preview)}`);
   }
   const extension = extname(out ?? '').toLowerCase();

@@ -7,7 +7,6 @@ import {
   type ModelSettings,
   modelSettingsSchema,
 } from '../../shared/model/models';
-import { callLocal } from '../host/local';
 import { formatCount } from './format';
 import { printResult } from './output';
 import { withStore } from './run';
@@ -25,13 +24,13 @@ interface Options {
 }
 
 export function runModelCommand(command: Command, { test, ...change }: Options): Promise<void> {
-  return withStore(command, async (context) => {
-    let settings = await callLocal(context, 'models.settings', {});
+  return withStore(command, async ({ call }) => {
+    let settings = await call('models.settings', {});
     if (Object.keys(change).length > 0) {
       settings = changed(settings, change);
-      await callLocal(context, 'models.setSettings', { settings });
+      await call('models.setSettings', { settings });
     }
-    const tests = test ? await callLocal(context, 'models.test', { settings }) : [];
+    const tests = test ? await call('models.test', { settings }) : [];
     const lines = tests.map(({ model, fault, message, calledTool, elapsedMs }) =>
       fault
         ? `${model} failed: ${message}`

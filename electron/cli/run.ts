@@ -4,8 +4,8 @@ import type { ImportResult } from '../../shared/api/calls/library';
 import { MemscopeError } from '../../shared/model/errors';
 import type { InspectedSession } from '../../shared/model/inspect-report';
 import type { Job } from '../../shared/model/job';
-import type { HostCall } from '../host/context';
-import { inspectReport } from '../host/handlers/inspect';
+import type { HostCall, HostContext } from '../host/context';
+import { inspectReport, type WantedSessions } from '../host/handlers/inspect';
 import { createLocalContext, runToEnd } from '../host/local-context';
 import type { OwnedContext } from '../host/owned-context';
 import { coveredSessions, oneSession, type SessionChoice } from '../importers/choose-session';
@@ -19,18 +19,20 @@ import { printNotice, printWarnings, showProgress } from './output';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-export interface OpenedPath {
-  context: OwnedContext;
+export interface CommandContext extends OwnedContext {
   call: HostCall;
+}
+
+export interface OpenedPath extends CommandContext {
   imported: ImportResult;
   choice: SessionChoice;
 }
 
+type OpenedSession = OpenedPath & { id: string };
+type Work<Context, Result> = (context: Context) => Result | Promise<Result>;
+
 /** Runs `work` on the user's store. */
-export function withStore<Result>(
-  command: Command,
-  work: (context: OwnedContext) => Result | Promise<Result>,
-): Promise<Result> {
+export function withStore<Result>(command: Command, work: Work<CommandContext, Result>): Promise<Result> {
   return withContext(Store.open(storeFolder(command.optsWithGlobals().store)), async (context) => {
     await catchUp(context);
     return work(context);
@@ -41,14 +43,12 @@ export function withStore<Result>(
 export function withImported<Result>(
   command: Command,
   path: string,
-  work: (opened: OpenedPath) => Result | Promise<Result>,
+  work: Work<OpenedPath, Result>,
 ): Promise<Result> {
   return withContext(Store.temporary(), async (context) => {
     const imported = await importInto(context, [path]);
-    const call: HostCall = async (name, input) =>
-      (await import('../host/local')).callLocal(context, name, input);
     const choice = { path, sessionIds: imported.sessionIds, wanted: command.optsWithGlobals().session };
-    return work({ context, call, imported, choice });
+    return work({ ...context, imported, choice });
   });
 }
 
@@ -56,10 +56,10 @@ export function withImported<Result>(
 export function withPath<Result>(
   command: Command,
   path: string,
-  work: (opened: OpenedPath & { id: string }) => Result | Promise<Result>,
+  work: Work<OpenedSession, Result>,
 ): Promise<Result> {
   return withImported(command, path, (opened) =>
-    work({ ...opened, id: oneSession(opened.context.store, opened.choice) }),
+    work({ ...opened, id: oneSession(opened.store, opened.choice) }),
   );
 }
 
@@ -67,14 +67,14 @@ export function withPath<Result>(
 export function forEachSession<Result>(
   command: Command,
   path: string,
-  work: (opened: OpenedPath, id: string) => Result | Promise<Result>,
+  work: Work<OpenedSession, Result>,
 ): Promise<Result[]> {
   return withImported(command, path, async (opened) => {
-    const ids = coveredSessions(opened.context.store, opened.choice);
+    const ids = coveredSessions(opened.store, opened.choice);
     const results: Result[] = [];
     for (const id of ids) {
       showProgress('Analysing', { done: results.length, total: ids.length });
-      results.push(await work(opened, id));
+      results.push(await work({ ...opened, id }));
       // Ctrl-C is noticed only between tasks.
       await setImmediate();
     }
@@ -99,13 +99,12 @@ export function copyModelSettings(command: Command, to: Store): void {
 }
 
 /** A table shows no summary, and a long session has thousands, so only JSON gets them. */
-export async function sessionsFor(
+export function sessionsFor(
   command: Command,
-  context: OwnedContext,
-  ids?: string[],
-): Promise<InspectedSession[]> {
-  const texts = command.optsWithGlobals().json === true;
-  return (await inspectReport({ ids, texts }, context)).sessions;
+  context: HostContext,
+  wanted: WantedSessions,
+): InspectedSession[] {
+  return inspectReport({ ...wanted, texts: command.optsWithGlobals().json === true }, context).sessions;
 }
 
 /** It would stand for the working folder, and is more likely a shell variable that was not set. */
@@ -114,7 +113,7 @@ export function refuseEmptyPath(paths: string[]): void {
 }
 
 /** Imports with progress, and prints the warnings to stderr. */
-export async function importInto(context: OwnedContext, paths: string[]): Promise<ImportResult> {
+export async function importInto(context: HostContext, paths: string[]): Promise<ImportResult> {
   refuseEmptyPath(paths);
   // Not through the library's handlers, which take long to load.
   const { default: importJob, importLabel } = await import('../host/jobs/import.job');
@@ -124,13 +123,12 @@ export async function importInto(context: OwnedContext, paths: string[]): Promis
 }
 
 /** Ctrl-C cancels the running jobs, so that the store is closed and a temporary one removed. */
-export async function withContext<Result>(
-  store: Store,
-  work: (context: OwnedContext) => Result | Promise<Result>,
-): Promise<Result> {
+export async function withContext<Result>(store: Store, work: Work<CommandContext, Result>): Promise<Result> {
   const context = createLocalContext(store, undefined, (push) => {
     if (push.name === 'job.updated') showJob(push.payload);
   });
+  const call: HostCall = async (name, input) =>
+    (await import('../host/local')).callLocal(context, name, input);
   const interrupt = (): void => {
     const running = context.jobs.list().filter(({ state }) => state === 'running');
     for (const { id } of running) context.jobs.cancel(id);
@@ -140,7 +138,7 @@ export async function withContext<Result>(
   };
   for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
-    return await work(context);
+    return await work({ ...context, call });
   } catch (cause) {
     const failure = toFailure(cause);
     const named = namingStore(failure, store.folder);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { repeatable } from './arguments';
 
 /** The flags that `replay` and `compare` share for what is asked of a subject. */
 export function addSubjectSettings(command: Command): Command {
@@ -11,6 +12,6 @@ export function addSubjectSettings(command: Command): Command {
     .option(
       '--skip <invariants>',
       'invariants to turn off, such as within-budget,in-order',
-      (given: string, earlier: string[] = []) => [...earlier, ...given.split(',').map((name) => name.trim())],
+      repeatable((given) => given.split(',').map((name) => name.trim())),
     );
 }

@@ -5,20 +5,18 @@ import { MemscopeError, messageOf } from '../../shared/model/errors';
 import { type LiveCompaction, lossNotice } from '../../shared/model/live';
 import type { JobDefinition } from '../host/context';
 import importJob, { importLabel } from '../host/jobs/import.job';
-import { callLocal } from '../host/local';
 import { runToEnd } from '../host/local-context';
-import type { OwnedContext } from '../host/owned-context';
 import { Follower, type LiveUpdate } from '../importers/live/follower';
 import { requireSession } from '../store/sessions';
 import { formatCount } from './format';
 import { printResult, printWarning, printWarnings } from './output';
-import { refuseEmptyPath, sessionsFor } from './run';
+import { type CommandContext, refuseEmptyPath, sessionsFor } from './run';
 import { sessionTable } from './session-table';
 
 /** Imports the paths, and then each change to them, until Ctrl-C. With `--json` every line is one object. */
 export async function importAndWatch(
   command: Command,
-  context: OwnedContext,
+  context: CommandContext,
   given: string[],
 ): Promise<void> {
   const { store, jobs } = context;
@@ -37,7 +35,7 @@ export async function importAndWatch(
   });
   printWarnings(imported.warnings);
   for (const { message } of imported.failures) printWarning(message);
-  const sessions = await sessionsFor(command, context, imported.sessionIds);
+  const sessions = sessionsFor(command, context, { ids: imported.sessionIds });
   print(
     { sessions, warnings: imported.warnings },
     sessions.length > 0 ? await sessionTable(sessions) : 'No sessions yet.',
@@ -47,7 +45,7 @@ export async function importAndWatch(
   const steps = new Map(sessions.map(({ id, steps }) => [id, steps]));
   const warned = new Set(imported.warnings.map((warning) => JSON.stringify(warning)));
   const announce = async ({ sessionId: id, step }: LiveCompaction): Promise<void> => {
-    const report = await callLocal(context, 'loss.report', { id, step, fresh: true });
+    const report = await context.call('loss.report', { id, step, fresh: true });
     const losses = lossNotice(report.compactions.flatMap(({ facts }) => facts));
     print({ session: id, compaction: { step, losses } }, `${id}: compacted at step ${step}. ${losses}`);
   };

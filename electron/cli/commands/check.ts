@@ -1,18 +1,15 @@
 import type { Command } from 'commander';
 import { type CheckReport, SEVERITIES } from '../../../shared/model/findings';
-import { sessionOption } from '../arguments';
+import { withLogArgument } from '../arguments';
 import { formatCount, formatPlace } from '../format';
 import { printResult } from '../output';
 
 export default function checkCommand(program: Command): void {
-  program
-    .command('check')
+  withLogArgument(program.command('check'))
     .description('check a log, or every session of a folder or export; exits with 1 if one is damaged')
-    .argument('<path>', 'a log, or a folder of them')
-    .addOption(sessionOption())
     .action(async (path: string, _options: object, command: Command) => {
       const { forEachSession } = await import('../run');
-      const reports = await forEachSession(command, path, ({ call }, id) =>
+      const reports = await forEachSession(command, path, ({ call, id }) =>
         call('check.report', { id, fresh: true }),
       );
       const findings = reports.flatMap((report) => report.findings);

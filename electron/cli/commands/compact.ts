@@ -1,14 +1,11 @@
 import { type Command, Option } from 'commander';
 import { STRATEGY_NAMES } from '../../../shared/model/compaction-settings';
 import { WINDOW_EXPORT_FORMATS } from '../../../shared/model/window-export';
-import { budget, sessionOption, wholeNumber } from '../arguments';
-import type { CompactOptions } from '../compact-command';
+import { budget, repeatable, wholeNumber, withLogArgument } from '../arguments';
 
 export default function compactCommand(program: Command): void {
-  program
-    .command('compact')
+  withLogArgument(program.command('compact'))
     .description("compact a copy of a log's window, without review; the log is not changed")
-    .argument('<path>', 'a log, or a folder of them')
     .option('--budget <tokens>', 'the context budget (default: the recorded one, or 200,000)', budget)
     .option('--out <file>', 'save the new window; in a folder, under its usual name')
     .option('--force', 'replace that file if it exists')
@@ -22,13 +19,12 @@ export default function compactCommand(program: Command): void {
     )
     .option('--focus <text>', 'what the summary should keep above all')
     .option('--summary <text>', 'your own summary; no summarizer is called')
-    .option('--pin <fact>', 'keep this word for word (repeatable)', (fact, pins: string[] = []) => [
-      ...pins,
-      fact,
-    ])
-    .addOption(sessionOption())
-    .action(async (path: string, options: CompactOptions, command: Command) => {
-      const { runCompact } = await import('../compact-command');
-      await runCompact(command, path, options);
-    });
+    .option(
+      '--pin <fact>',
+      'keep this word for word (repeatable)',
+      repeatable((fact) => [fact]),
+    )
+    .action(async (path, options, command) =>
+      (await import('../compact-command')).runCompact(command, path, options),
+    );
 }

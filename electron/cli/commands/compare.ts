@@ -1,25 +1,25 @@
 import type { Command } from 'commander';
-import { sessionOption, wholeNumber } from '../arguments';
+import { repeatable, wholeNumber, withLogArgument } from '../arguments';
 import { addSubjectSettings } from '../subject-flags';
 
-const collect = (given: string, earlier: string[] = []): string[] => [...earlier, given];
+const collect = repeatable((given) => [given]);
 
 export default function addCompare(program: Command): void {
-  const compare = program
-    .command('compare')
+  const compare = withLogArgument(
+    program.command('compare'),
+    'a log, or a folder of them for one table over all',
+  )
     .description('run a log through several compaction policies, beside what really happened')
-    .argument('<path>', 'a log, or a folder of them for one table over all')
     .option(
       '--budget <tokens>',
       'the context budget; repeat it to compare several (default: one at which the session has to be compacted)',
-      (given: string, earlier: number[] = []) => [...earlier, wholeNumber(given)],
+      repeatable((given) => [wholeNumber(given)]),
     )
     .option(
       '--policy <names>',
       'some of summary, mask, hybrid, truncate and tree, such as summary,mask (default: all)',
-      (given: string, earlier: string[] = []) => [...earlier, ...given.split(',')],
+      repeatable((given) => given.split(',')),
     )
-    .addOption(sessionOption())
     .optionsGroup('Your own compactors, each with a row of its own:')
     .option(
       '--subject <file>',

@@ -1,17 +1,14 @@
 import { type Command, Option } from 'commander';
 import { type Explanation, SOURCE_STATE_LABELS } from '../../../shared/model/diagnosis';
-import { sessionOption, wholeNumber } from '../arguments';
+import { wholeNumber, withLogArgument } from '../arguments';
 import { formatPlace } from '../format';
 import { printResult } from '../output';
 
 export default function explainCommand(program: Command): void {
-  program
-    .command('explain')
+  withLogArgument(program.command('explain'))
     .description('show what the agent once knew about a step, and whether it could still see that')
-    .argument('<path>', 'a log, or a folder of them')
     .addOption(new Option('--step <n>', 'the step, from 0').argParser(wholeNumber).conflicts('line'))
     .option('--line <n>', 'or its line in the log, from 1', wholeNumber)
-    .addOption(sessionOption())
     .action(async (path: string, { step, line }: { step?: number; line?: number }, command: Command) => {
       const { withPath } = await import('../run');
       await withPath(command, path, async ({ call, id }) => {

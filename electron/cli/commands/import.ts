@@ -14,7 +14,7 @@ export default function importCommand(program: Command): void {
       await withStore(command, async (context) => {
         if (options.watch) return (await import('../watch')).importAndWatch(command, context, paths);
         const { sessionIds, warnings, failures, newBytes } = await importInto(context, paths);
-        const sessions = await sessionsFor(command, context, sessionIds);
+        const sessions = sessionsFor(command, context, { ids: sessionIds });
         const table = await sessionTable(sessions);
         printResult(command, { sessions, warnings, failures, newBytes }, () => table);
         if (failures.length > 0)

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type DayRange, isActiveIn } from '../../../shared/model/day-range';
+import type { DayRange } from '../../../shared/model/day-range';
 import { refuseBackwardRange, sinceOption, untilOption } from '../day-options';
 import { printResult } from '../output';
 
@@ -14,17 +14,7 @@ export default function listCommand(program: Command): void {
       const isFiltered = range.since !== undefined || range.until !== undefined;
       const { sessionsFor, withStore } = await import('../run');
       const { sessionTable } = await import('../session-table');
-      const { listSessions } = await import('../../store/sessions');
-      const sessions = await withStore(command, (context) => {
-        const active = isFiltered
-          ? listSessions(context.store).filter((it) => isActiveIn(it, range))
-          : undefined;
-        return sessionsFor(
-          command,
-          context,
-          active?.map(({ id }) => id),
-        );
-      });
+      const sessions = await withStore(command, (context) => sessionsFor(command, context, range));
       const table =
         isFiltered && sessions.length === 0
           ? 'No session was active on those days.'

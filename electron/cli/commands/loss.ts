@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ReportedLoss } from '../../../shared/model/loss-report';
-import { sessionOption, wholeNumber } from '../arguments';
+import { wholeNumber, withLogArgument } from '../arguments';
 import { lossText } from '../loss-report';
 import { printNotice, printResult } from '../output';
 
@@ -12,24 +12,21 @@ interface LossOptions {
 }
 
 export default function lossCommand(program: Command): void {
-  program
-    .command('loss')
+  withLogArgument(program.command('loss'))
     .description('say whether each compaction hurt, and what it lost')
-    .argument('<path>', 'a log, or a folder of them')
     .option('--all', 'list every fact that left the window (--json always does)')
     .option('--step <n>', 'only the latest compaction at or before this step', wholeNumber)
     .addOption(
       new Option('--digest', 'print one compaction as a model would read it').conflicts('secondOpinion'),
     )
     .option('--second-opinion', 'also ask the model in Settings about one compaction (default: the last)')
-    .addOption(sessionOption())
     .action(async (path: string, options: LossOptions, command: Command) => {
       const { all = false, step, digest, secondOpinion } = options;
       const { copyModelSettings, forEachSession, withPath } = await import('../run');
       const print = (compactions: ReportedLoss[], sessions: number): void =>
         printResult(command, { compactions }, () => lossText(compactions, sessions, all));
       if (step === undefined && !digest && !secondOpinion) {
-        const reports = await forEachSession(command, path, ({ call }, id) =>
+        const reports = await forEachSession(command, path, ({ call, id }) =>
           call('loss.report', { id, fresh: true }),
         );
         return print(
@@ -37,7 +34,8 @@ export default function lossCommand(program: Command): void {
           reports.length,
         );
       }
-      await withPath(command, path, async ({ call, context, id }) => {
+      await withPath(command, path, async (context) => {
+        const { call, id } = context;
         const at = { id, step: await call('loss.compactionBefore', { id, step }) };
         if (digest) {
           const result = await call('loss.digest', at);

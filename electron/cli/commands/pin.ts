@@ -20,8 +20,7 @@ function withPlace(command: Command): Command {
 }
 
 async function inStore(command: Command, work: (call: HostCall) => Promise<void>): Promise<void> {
-  const [{ withStore }, { callLocal }] = await Promise.all([import('../run'), import('../../host/local')]);
-  await withStore(command, (context) => work((name, input) => callLocal(context, name, input)));
+  await (await import('../run')).withStore(command, ({ call }) => work(call));
 }
 
 function holdsFor({ project, sessionId }: Pin): string {

@@ -1,26 +1,24 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { HOW_TO_RESUME, type RepairReport } from '../../../shared/model/repair';
-import { sessionOption } from '../arguments';
+import { withLogArgument } from '../arguments';
 import { printResult } from '../output';
 
 export default function repairCommand(program: Command): void {
-  program
-    .command('repair')
+  withLogArgument(program.command('repair'), 'a log, which is never changed')
     .description('write a mended copy of a Claude Code, Codex or pi log, and list each change')
-    .argument('<path>', 'a log, which is never changed')
     .requiredOption('-o, --out <file>', 'the copy to write')
     .option('--force', 'replace the file if it exists')
-    .addOption(sessionOption())
     .action(async (path: string, { out, force }: { out: string; force?: boolean }, command: Command) => {
       const { withPath } = await import('../run');
       const { checkOutputFile, logsReadFor } = await import('../output-file');
       const { runToEnd } = await import('../../host/local-context');
       const { default: repairJob, REPAIR_LABEL } = await import('../../host/jobs/repair.job');
-      await withPath(command, path, async ({ context, id }) => {
+      await withPath(command, path, async (context) => {
         const file = resolve(out);
         checkOutputFile(file, logsReadFor(path, context.store), force);
-        const report = await runToEnd(context, repairJob, { id, path: file, overwrite: force }, REPAIR_LABEL);
+        const request = { id: context.id, path: file, overwrite: force };
+        const report = await runToEnd(context, repairJob, request, REPAIR_LABEL);
         printResult(command, { file, changes: report.changes }, () => repairText(file, report));
       });
     });

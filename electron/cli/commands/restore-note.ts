@@ -1,14 +1,11 @@
 import type { Command } from 'commander';
-import { sessionOption, wholeNumber } from '../arguments';
+import { wholeNumber, withLogArgument } from '../arguments';
 import { printNotice, printResult } from '../output';
 
 export default function restoreNoteCommand(program: Command): void {
-  program
-    .command('restore-note')
+  withLogArgument(program.command('restore-note'))
     .description('write what to give back to the agent after a compaction')
-    .argument('<path>', 'a log, or a folder of them')
     .option('--step <n>', 'for the latest summary at or before this step (default: the last)', wholeNumber)
-    .addOption(sessionOption())
     .action(async (path: string, { step }: { step?: number }, command: Command) => {
       const { withPath } = await import('../run');
       await withPath(command, path, async ({ call, id }) => {

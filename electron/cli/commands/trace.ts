@@ -1,14 +1,11 @@
 import type { Command } from 'commander';
-import { sessionOption } from '../arguments';
+import { withLogArgument } from '../arguments';
 import { printResult } from '../output';
 
 export default function traceCommand(program: Command): void {
-  program
-    .command('trace')
+  withLogArgument(program.command('trace'))
     .description('show when a phrase was in the window, only in a summary, or gone')
-    .argument('<path>', 'a log, or a folder of them')
     .argument('<text>', "a phrase, or a file's path (put -- before one that starts with a dash)")
-    .addOption(sessionOption())
     .action(async (path: string, text: string, _options: object, command: Command) => {
       const { withPath } = await import('../run');
       const { traceReport } = await import('../trace-report');

@@ -1,15 +1,12 @@
 import type { Command } from 'commander';
-import { sessionOption, wholeNumber } from '../arguments';
+import { wholeNumber, withLogArgument } from '../arguments';
 import { printResult } from '../output';
 
 export default function windowCommand(program: Command): void {
-  program
-    .command('window')
+  withLogArgument(program.command('window'))
     .description('print the window as the model had it after a step')
-    .argument('<path>', 'a log, or a folder of them')
     .option('--step <n>', 'from 0 (default: the last)', wholeNumber)
     .option('--full', 'print whole texts, not only their starts (--json always does)')
-    .addOption(sessionOption())
     .action(async (path: string, options: { step?: number; full?: boolean }, command: Command) => {
       const { withPath } = await import('../run');
       const { windowText } = await import('../window-report');

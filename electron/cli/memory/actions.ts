@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { InputOf } from '../../../shared/api/contract';
 import { MemscopeError } from '../../../shared/model/errors';
 import { AUTHOR_LABELS, flushSummary, type NoteTarget, targetOfFile } from '../../../shared/model/memory';
 import { decodeNotesFile } from '../../../shared/model/notes-file';
-import { callLocal } from '../../host/local';
 import { resultOf } from '../../host/local-context';
 import { oneSession } from '../../importers/choose-session';
-import type { ExportRequest } from '../../memory/export';
 import { readLimited } from '../../memory/text-file';
 import { printResult } from '../output';
 import { suggestForce } from '../output-file';
@@ -32,7 +31,7 @@ export function learn(
   }
   return withStore(command, async (context) => {
     const input = { requestId, session, name, path: path && resolve(path) };
-    const job = await callLocal(context, 'memory.learn', input);
+    const job = await context.call('memory.learn', input);
     if ((await context.jobs.settled(job)).state === 'cancelled') {
       console.error(`To resume: memscope memory learn --request-id ${requestId}`);
     }
@@ -44,8 +43,8 @@ export function learn(
 
 export function search(command: Command, query: string, limit: number): Promise<void> {
   if (!query.trim()) throw new MemscopeError('bad-input', 'Give some words to search for.');
-  return withStore(command, async (context) => {
-    const { procedures, total } = await callLocal(context, 'memory.procedures', { query, limit });
+  return withStore(command, async ({ call }) => {
+    const { procedures, total } = await call('memory.procedures', { query, limit });
     const none = total > 0 ? 'No procedure matches.' : 'There are no procedures yet: try "memory learn".';
     printResult(
       command,
@@ -56,10 +55,10 @@ export function search(command: Command, query: string, limit: number): Promise<
 }
 
 export function list(command: Command): Promise<void> {
-  return withStore(command, async (context) => {
-    const notes = await callLocal(context, 'memory.notes', {});
-    const { procedures } = await callLocal(context, 'memory.procedures', { limit: EVERY_PROCEDURE });
-    const jobs = await callLocal(context, 'memory.learnJobs', {});
+  return withStore(command, async ({ call }) => {
+    const notes = await call('memory.notes', {});
+    const { procedures } = await call('memory.procedures', { limit: EVERY_PROCEDURE });
+    const jobs = await call('memory.learnJobs', {});
     const json = {
       notes,
       procedures: procedures.map(procedureFields),
@@ -70,8 +69,8 @@ export function list(command: Command): Promise<void> {
 }
 
 export function show(command: Command, filename: string): Promise<void> {
-  return withStore(command, async (context) => {
-    const procedure = await callLocal(context, 'memory.procedure', { filename });
+  return withStore(command, async ({ call }) => {
+    const procedure = await call('memory.procedure', { filename });
     printResult(command, procedureFields(procedure), () => procedureReport(procedure));
   });
 }
@@ -82,10 +81,7 @@ export function flush(command: Command, { path, session, step }: Source & { step
       ? oneSession(context.store, { ...(await importInto(context, [path])), path, wanted: session })
       : session;
     if (id === undefined) throw new MemscopeError('bad-input', 'Give a log, or a --session in the store.');
-    const { type: _, ...done } = await resultOf(
-      context,
-      await callLocal(context, 'memory.flush', { id, step }),
-    );
+    const { type: _, ...done } = await resultOf(context, await context.call('memory.flush', { id, step }));
     printResult(command, done, () => `Flush (${AUTHOR_LABELS[done.method]}): ${flushSummary(done)}.`);
   });
 }
@@ -95,19 +91,15 @@ export function importFile(command: Command, file: string, given: NoteTarget | u
   if (!target)
     throw new MemscopeError('bad-input', `${file} is neither MEMORY.md nor USER.md: give a --target.`);
   const text = decodeNotesFile(readLimited(file, MAX_NOTES_FILE_BYTES), file);
-  return withStore(command, async (context) => {
-    const added = await callLocal(context, 'memory.importNotes', { target, text });
+  return withStore(command, async ({ call }) => {
+    const added = await call('memory.importNotes', { target, text });
     printResult(command, { target, added }, () => `New entries: ${added}.`);
   });
 }
 
-export function exportTo(command: Command, { folder, formats, overwrite }: ExportRequest): Promise<void> {
-  return withStore(command, async (context) => {
-    const files = await callLocal(context, 'memory.export', {
-      folder,
-      formats: [...formats],
-      overwrite,
-    }).catch(suggestForce);
+export function exportTo(command: Command, request: InputOf<'memory.export'>): Promise<void> {
+  return withStore(command, async ({ call }) => {
+    const files = await call('memory.export', request).catch(suggestForce);
     printResult(command, { files }, () => files.join('\n') || 'There is nothing to export.');
   });
 }

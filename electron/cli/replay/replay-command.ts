@@ -25,8 +25,8 @@ export async function replayCommand(command: Command, path: string | undefined):
     work: (context: HostContext, spec: ReplaySpec) => Promise<Result>,
   ): Promise<Result> {
     if (path !== undefined)
-      return withPath(command, path, ({ context, id }) =>
-        work(context, { ...asked, source: { type: 'session', id } }),
+      return withPath(command, path, (opened) =>
+        work(opened, { ...asked, source: { type: 'session', id: opened.id } }),
       );
     if (asked.source.type === 'session') return withStore(command, (context) => work(context, asked));
     return withContext(Store.temporary(), (context) => work(context, asked));
