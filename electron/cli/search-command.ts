@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { MemscopeError } from '../../shared/model/errors';
 import { type SearchOptions, type SearchReport, searchReport } from '../host/handlers/search-report';
 import { listSessions } from '../store/sessions';
+import { append } from '../support/lists';
 import { printResult, printWarning } from './output';
 import { withStore } from './run';
 import { formatTable } from './table';
@@ -22,9 +23,7 @@ function report({ hits, more }: SearchReport): string {
   const tables = new Map<string, string[][]>();
   for (const { session, agent, title, exact, step, line, kind, tool, snippet } of hits) {
     const about = [session, agent, title, !exact && '(the words, in any order)'].filter(Boolean).join('  ');
-    const rows = tables.get(about) ?? [];
-    rows.push([String(step), String(line ?? ''), tool ? `${kind} ${tool}` : kind, snippet]);
-    tables.set(about, rows);
+    append(tables, about, [String(step), String(line ?? ''), tool ? `${kind} ${tool}` : kind, snippet]);
   }
   const sections = [...tables].map(
     ([about, rows]) => `${about}\n${formatTable(['Step ', 'Line ', 'Kind', 'Text'], rows, '  ')}`,

@@ -11,6 +11,7 @@ import {
 } from '../../../shared/model/incident';
 import type { Step } from '../../../shared/model/step';
 import { type StepRange, type WindowEntry, windowItems } from '../../../shared/model/window';
+import { append } from '../../support/lists';
 import { eachLoss } from '../diagnosis/session-loss';
 import { chainBreaks } from '../resume';
 import type { SessionView } from '../session-view';
@@ -97,10 +98,7 @@ export class Excerpt {
     // Their recorded sizes belong to windows that are left out.
     for (const step of this.earlier) yield { ...toRecord(reader.readStep(step)), call: null };
     const events = new Map<number, IncidentEvent[]>();
-    for (const { step, record } of this.events()) {
-      if (!events.has(step)) events.set(step, []);
-      events.get(step)?.push(record);
-    }
+    for (const { step, record } of this.events()) append(events, step, record);
     if (from === 0) yield* events.get(-1) ?? [];
     for (const step of reader.steps(from, to)) {
       yield {

@@ -1,4 +1,5 @@
 import type { Fact, NeedReason } from '../../../shared/model/loss';
+import { append } from '../../support/lists';
 import { firstAfter } from '../by-step';
 import { FILE_KEY, type Mention } from './mentions';
 import { Repeats } from './repeats';
@@ -64,12 +65,6 @@ function reasonToGetBack({ kind, failed }: Fact): NeedReason | null {
 
 function isSaid({ kind }: Pick<Fact, 'kind'>): boolean {
   return kind === 'instruction' || kind === 'request';
-}
-
-function append(lists: Map<string, Mention[]>, key: string, mention: Mention): void {
-  const list = lists.get(key);
-  if (list) list.push(mention);
-  else lists.set(key, [mention]);
 }
 
 function following(mentions: Mention[] | undefined, step: number, count: number): Mention[] {

@@ -1,5 +1,6 @@
 import type { FactKind } from '../../../shared/model/loss';
 import type { LazyStep, Step } from '../../../shared/model/step';
+import { append } from '../../support/lists';
 import { oneLine } from '../../support/text';
 import { estimateTokens } from '../../support/tokens';
 import { SHORT_RESULT_CHARS } from '../actions/actions';
@@ -102,13 +103,11 @@ export class MentionReader {
 
   /** An error hardly matters once its command has passed. */
   private followErrors({ key, failed }: Mention, found: Mention[]): void {
-    const open = this.openErrors.get(key);
     if (failed) {
-      if (open) open.push(...found);
-      else this.openErrors.set(key, [...found]);
+      for (const error of found) append(this.openErrors, key, error);
       return;
     }
-    for (const error of open ?? []) error.weight = 0;
+    for (const error of this.openErrors.get(key) ?? []) error.weight = 0;
     this.openErrors.delete(key);
   }
 

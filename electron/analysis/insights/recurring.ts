@@ -1,6 +1,7 @@
 import type { Recurrence } from '../../../shared/model/insights';
 import type { InSlice, Mishap } from '../../../shared/model/usage';
-import { groupedBy, type Scope, sumOf } from './scope';
+import { groupedBy } from '../../support/lists';
+import { type Scope, sumOf } from './scope';
 
 const TOPICS = 40;
 export const EVIDENCE_SHOWN = 5;

@@ -7,8 +7,9 @@ import {
   noSpending,
   type StoredSlice,
 } from '../../../shared/model/usage';
+import { groupedBy } from '../../support/lists';
 import { recurringIn } from './recurring';
-import { groupedBy, type Scope } from './scope';
+import type { Scope } from './scope';
 import { suggestionsFor } from './suggestions';
 
 const ITEMS = 15;

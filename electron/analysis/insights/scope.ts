@@ -99,17 +99,6 @@ function dearestFirst(a: Amount, b: Amount): number {
   return (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.tokens - a.tokens;
 }
 
-export function groupedBy<Row, Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Row[]> {
-  const groups = new Map<Key, Row[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    const group = groups.get(key);
-    if (group) group.push(row);
-    else groups.set(key, [row]);
-  }
-  return groups;
-}
-
 function passes(slice: StoredSlice, filters: InsightFilters): boolean {
   const { since, until, model } = filters;
   const { day } = slice;

@@ -1,9 +1,10 @@
 import { counted, shareOf, shortCount } from '../../../shared/model/insight-words';
 import type { Insights, Suggestion } from '../../../shared/model/insights';
 import { costOf, type InSlice, type ItemKind, type ItemUsage, SEARCHES } from '../../../shared/model/usage';
+import { groupedBy } from '../../support/lists';
 import { baseName, forwardSlashes } from '../actions/paths';
 import { EVIDENCE_SHOWN, type Recurring } from './recurring';
-import { groupedBy, type Part, type Scope, sumOf } from './scope';
+import { type Part, type Scope, sumOf } from './scope';
 
 /** A suggestion rests on at least three sessions, or on two for a rule that a compaction lost. */
 

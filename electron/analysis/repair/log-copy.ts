@@ -4,6 +4,7 @@ import type { RepairReport } from '../../../shared/model/repair';
 import { lineStretches } from '../../importers/reading/json-lines';
 import type { LogText } from '../../importers/reading/log-file';
 import { asObject, type JsonObject } from '../../support/json';
+import { append } from '../../support/lists';
 
 export interface Entry {
   /** Of the original log. */
@@ -88,9 +89,7 @@ export class LogCopy {
   private add(entry: Entry): void {
     this.entries.push(entry);
     this.lastLine = entry.line;
-    const neighbours = this.byLine.get(entry.line);
-    if (neighbours) neighbours.push(entry);
-    else this.byLine.set(entry.line, [entry]);
+    append(this.byLine, entry.line, entry);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Violation } from '../../../shared/model/replay';
 import type { EngineTotals } from '../../../shared/model/replay-engine';
 import type { ReplayReport } from '../../../shared/model/replay-report';
 import { formatCount, formatPlace } from '../format';
@@ -21,6 +22,25 @@ function engineLines({ attempts, faults, truncations }: EngineTotals): string[] 
   ];
 }
 
+export function replayedLine({ messages, elapsedMs }: ReplayReport, totals: string): string {
+  return `Messages replayed: ${formatCount(messages)}, in ${(elapsedMs / 1000).toFixed(1)} s (${totals})`;
+}
+
+export function boardOf({ checks, violations, subject }: ReplayReport): string {
+  const rows = Object.entries(checks).map(([name, count]) => {
+    const broke = violations.some(({ invariant }) => invariant === name);
+    const unchecked = subject?.skipped.includes(name) ? 'skipped' : 'not reached';
+    return [name, formatCount(count), broke ? 'VIOLATED' : count > 0 ? 'holds' : unchecked];
+  });
+  return formatTable(['Invariant', 'Checks ', 'Result'], rows, '  ');
+}
+
+/** What broke where, and then what a subject printed. */
+export function breachLines({ invariant, step, line, message, output }: Violation): string[] {
+  const printed = output?.split('\n').map((text) => `  | ${text}`) ?? [];
+  return [`${invariant} broke at ${formatPlace(step, line)}. ${message}`, ...printed];
+}
+
 export function replayReport(json: ReplayReport): string {
   const { violations, engine, faultsOff, inconclusive } = json;
   const clean = inconclusive ? `Inconclusive. ${inconclusive}` : 'No invariant was violated.';
@@ -30,21 +50,14 @@ export function replayReport(json: ReplayReport): string {
     `${engine ? 'compactions' : 'batches'} ${formatCount(json.batches)}`,
     `restarts ${formatCount(json.restarts)}`,
   ];
-  const board = Object.entries(json.checks).map(([name, count]) => {
-    const broke = violations.some(({ invariant }) => invariant === name);
-    return [name, formatCount(count), broke ? 'VIOLATED' : count > 0 ? 'holds' : 'not reached'];
-  });
-  const breaches = violations.map(
-    ({ invariant, step, line, message }) => `${invariant} broke at ${formatPlace(step, line)}. ${message}`,
-  );
   return [
-    `Messages replayed: ${formatCount(json.messages)}, in ${(json.elapsedMs / 1000).toFixed(1)} s (${totals.join(', ')})`,
+    replayedLine(json, totals.join(', ')),
     ...(engine ? engineLines(engine) : []),
     ...(faultsOff.length > 0 ? [`Faults that this seed turns off: ${faultsOff.join(', ')}`] : []),
     '',
-    formatTable(['Invariant', 'Checks ', 'Result'], board, '  '),
+    boardOf(json),
     '',
-    ...breaches,
+    ...violations.flatMap(breachLines),
     violations[0] ? `Reproduce it with: ${violations[0].command}` : clean,
   ].join('\n');
 }

@@ -6,8 +6,9 @@ import {
   type WindowLine,
 } from '../../../shared/model/replay-subject';
 import { oneLine } from '../../support/text';
-import { formatCount, formatPlace } from '../format';
+import { formatCount } from '../format';
 import { formatTable } from '../table';
+import { boardOf, breachLines, replayedLine } from './report';
 
 const TEXT_CHARS = 60;
 const MAX_LINES = 40;
@@ -55,10 +56,7 @@ function endingLines(
       `Inconclusive. The subject was never called, because the window stayed under the trigger of ${formatCount(triggerTokens)} tokens. Try a smaller --budget.`,
     ];
   return [
-    ...violations.flatMap(({ invariant, step, line, message, output }) => [
-      `${invariant} broke at ${formatPlace(step, line)}. ${message}`,
-      ...(output?.split('\n').map((text) => `  | ${text}`) ?? []),
-    ]),
+    ...violations.flatMap(breachLines),
     '',
     ...(shrunk
       ? shrunkLines(shrunk)
@@ -68,18 +66,13 @@ function endingLines(
 }
 
 export function subjectReport(json: ReplayReport, totals: SubjectTotals): string {
-  const board = Object.entries(json.checks).map(([name, count]) => {
-    const broke = json.violations.some(({ invariant }) => invariant === name);
-    const unchecked = totals.skipped.includes(name) ? 'skipped' : 'not reached';
-    return [name, formatCount(count), broke ? 'VIOLATED' : count > 0 ? 'holds' : unchecked];
-  });
   const counts = `calls ${formatCount(totals.calls)}, compactions ${formatCount(json.batches)}, summarizer calls ${formatCount(json.summarizerCalls)}`;
   const measures = json.violations.length > 0 ? [] : subjectMeasures(totals);
   return [
-    `Messages replayed: ${formatCount(json.messages)}, in ${(json.elapsedMs / 1000).toFixed(1)} s (${counts})`,
+    replayedLine(json, counts),
     ...measures.map(([label, value]) => `${label}: ${value}`),
     '',
-    formatTable(['Invariant', 'Checks ', 'Result'], board, '  '),
+    boardOf(json),
     '',
     ...endingLines(json, totals),
   ].join('\n');

@@ -1,6 +1,7 @@
 import { type SeedRun, type SweepReport, sweepHeadline } from '../../../shared/model/replay-seeds';
-import { formatCount, formatPlace } from '../format';
+import { formatCount } from '../format';
 import { formatTable } from '../table';
+import { breachLines } from './report';
 
 const MAX_SEEDS_LISTED = 20;
 
@@ -21,12 +22,7 @@ export function sweepReport({ runs, elapsedMs }: SweepReport): string {
   const rows = [...new Set(runs.map(({ policy }) => policy))].map((policy) => policyRow(policy, runs));
   const broken = runs.flatMap(({ violations: [first], seed }) => (first ? { seed, ...first } : []));
   const [earliest] = broken.toSorted((a, b) => a.step - b.step);
-  const listed = broken
-    .slice(0, MAX_SEEDS_LISTED)
-    .map(
-      ({ seed, invariant, step, line, message }) =>
-        `Seed ${seed}: ${invariant} broke at ${formatPlace(step, line)}. ${message}`,
-    );
+  const listed = broken.slice(0, MAX_SEEDS_LISTED).map((one) => `Seed ${one.seed}: ${breachLines(one)[0]}`);
   if (broken.length > listed.length)
     listed.push(`And ${formatCount(broken.length - listed.length)} more, which --json lists.`);
   return [

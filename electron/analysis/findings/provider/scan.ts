@@ -1,5 +1,6 @@
 import type { BlockInfo } from '../../../../shared/model/content';
 import type { LazyStep } from '../../../../shared/model/step';
+import { append } from '../../../support/lists';
 
 export interface BlockPlace {
   step: number;
@@ -67,7 +68,7 @@ export class Scan {
     if (kind === 'tool-call' || kind === 'tool-result') {
       if (!callId || PROVIDERS_OWN_ID.test(callId)) return;
       if (kind === 'tool-result') this.answer({ ...place, kind: 'no-call', callId, tool });
-      else this.ask({ ...place, kind: 'no-result', callId, tool });
+      else append(this.open, callId, { ...place, kind: 'no-result', callId, tool });
       return;
     }
     // A reminder that the agent appends to a result travels inside it.
@@ -76,12 +77,6 @@ export class Scan {
     if (!TEXT_KINDS.has(kind) || info.unreadable || info.images || info.length > LONGEST_BLANK) return;
     if (info.length === 0) this.faults.push({ ...place, kind: 'empty' });
     else if (source.textOf(block).trim() === '') this.faults.push({ ...place, kind: 'blank' });
-  }
-
-  private ask(call: Fault): void {
-    const namesakes = this.open.get(call.callId as string);
-    if (namesakes) namesakes.push(call);
-    else this.open.set(call.callId as string, [call]);
   }
 
   private answer(result: Fault): void {

@@ -1,4 +1,5 @@
 import type { Mishap, MishapKind } from '../../../../shared/model/usage';
+import { append } from '../../../support/lists';
 import { REMINDER } from '../../text/cues';
 import { stanceOn } from '../../text/stance';
 import { likeness, termsOf } from '../../text/terms';
@@ -36,11 +37,7 @@ export class Topics {
   }
 
   private add(wording: Wording): void {
-    for (const term of wording.terms) {
-      const wordings = this.byTerm.get(term) ?? [];
-      wordings.push(wording);
-      this.byTerm.set(term, wordings);
-    }
+    for (const term of wording.terms) append(this.byTerm, term, wording);
   }
 }
 
