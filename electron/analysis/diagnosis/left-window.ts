@@ -1,9 +1,10 @@
 import { type BlockKind, blockText } from '../../../shared/model/content';
+import type { BlockEntry } from '../../../shared/model/window';
 import { textStart } from '../../support/text';
 import { Holdings } from '../holdings';
 import type { SessionView } from '../session-view';
 import { likeness } from '../text/terms';
-import { bestPassages, type Passage, type Query, searchWordsOf } from './recall';
+import { bestPassages, type Query, searchWordsOf } from './recall';
 
 /** Answers an agent's question from what has left its window. */
 
@@ -32,8 +33,6 @@ export interface RecallOptions {
   /** Earlier questions and answers, which would match best and say nothing new. */
   isEcho?(text: string): boolean;
 }
-
-type BlockPlace = Pick<Passage, 'step' | 'block'>;
 
 const SHOWN_CHARS = 1000;
 const CALL_CHARS = 300;
@@ -84,7 +83,7 @@ export function recall(view: SessionView, question: string, options: RecallOptio
 }
 
 /** A question often names the command, and is about what that printed. */
-function withPartner(view: SessionView, place: BlockPlace): BlockPlace[] {
+function withPartner(view: SessionView, place: BlockEntry): BlockEntry[] {
   const { kind, callId } = view.lazyStep(place.step).blocks[place.block] ?? {};
   if (callId === undefined) return [place];
   const isCall = kind === 'tool-call';
@@ -100,7 +99,7 @@ function withPartner(view: SessionView, place: BlockPlace): BlockPlace[] {
 
 function partAt(
   view: SessionView,
-  { step, block }: BlockPlace,
+  { step, block }: BlockEntry,
   query: Query,
   mask: RecallOptions['mask'],
   isMatch: boolean,

@@ -20,7 +20,7 @@ export class BlockMender {
   mend({ action, callId = '', line, resultLine }: BlockRepair): void {
     const { copy, dialect } = this;
     const id = oneLine(callId, 80);
-    const holder = (at: number | undefined, ids: Dialect['callIds']): Entry | undefined =>
+    const holder = (at: number | null | undefined, ids: Dialect['callIds']): Entry | undefined =>
       copy.at(at).findLast(({ value, isRemoved }) => !isRemoved && ids(value).includes(callId));
     if (action === 'remove-blank') {
       this.edit(line, dialect.withoutBlankText, 'Removed an empty text block.');

@@ -1,5 +1,6 @@
 import { firstAfter } from '../by-step';
 import { kindsNamedBy } from '../findings/provider/formats';
+import { type Pair, pairsIn } from '../findings/provider/pairs';
 import { idsIn, isNamed, requestsOf, type SeenFault } from '../findings/provider/requests';
 import { verdictOn } from '../findings/provider/verdict';
 import type { RuleInput } from '../findings/rule';
@@ -12,7 +13,7 @@ export interface BlockRepair {
   action: 'remove-blank' | 'remove-result' | 'answer';
   line: number;
   callId?: string;
-  resultLine?: number;
+  resultLine?: number | null;
 }
 
 /** What a session's findings ask of a repair, by the lines of its log. */
@@ -25,16 +26,12 @@ export interface Needs {
   refusalLines: number[];
 }
 
-interface Pair {
-  call: { step: number; line: number };
-  result: { step: number; line: number };
-  callId: string;
-}
-
 export function needsOf(reader: SessionView): Needs {
   const input = { reader, steps: new StepList(reader), compactions: reader.compactions() };
   const { faults, refusals } = requestsOf(input);
-  const pairs = pairsOf(input);
+  const pairs = new Map(
+    Array.from(pairsIn(input.steps), (pair) => [`${pair.call.step} ${pair.callId}`, pair]),
+  );
   const isReported = (fault: SeenFault): boolean =>
     (verdictOn(fault, reader.session.format)?.[0] ?? 'info') !== 'info';
   const repairOf = (fault: SeenFault): BlockRepair[] => repairFor(input, fault, pairs);
@@ -52,22 +49,6 @@ export function needsOf(reader: SessionView): Needs {
     tolerated: current.filter((fault) => !isReported(fault) && fault.kind !== 'blank').flatMap(repairOf),
     refusalLines: isMendable ? lasting.failures.flatMap(({ line }) => line ?? []) : [],
   };
-}
-
-/** By the step of the call and its id. */
-function pairsOf({ steps }: RuleInput): Map<string, Pair> {
-  const open = new Map<string, Pair['call']>();
-  const pairs = new Map<string, Pair>();
-  for (const { step, blocks, sent } of steps) {
-    for (const { kind, callId, line } of sent ? blocks : []) {
-      if (!callId || line === null) continue;
-      if (kind === 'tool-call') open.set(callId, { step, line });
-      const call = kind === 'tool-result' && open.get(callId);
-      if (call && open.delete(callId))
-        pairs.set(`${call.step} ${callId}`, { call, result: { step, line }, callId });
-    }
-  }
-  return pairs;
 }
 
 function repairFor({ steps }: RuleInput, fault: SeenFault, pairs: Map<string, Pair>): BlockRepair[] {
@@ -97,10 +78,7 @@ function cutInsideNamedPair(
     .filter(
       ({ call, result }) => call.step === named.call.step && cutAfter(call.step) < cutAfter(result.step),
     )
-    .map(({ call, result, callId }) => ({
-      action: 'answer',
-      line: call.line,
-      callId,
-      resultLine: result.line,
-    }));
+    .flatMap(({ call: { line }, result, callId }) =>
+      line ? { action: 'answer', line, callId, resultLine: result.line } : [],
+    );
 }

@@ -1,14 +1,10 @@
 import type { BlockInfo } from '../../../../shared/model/content';
 import type { LazyStep } from '../../../../shared/model/step';
+import type { BlockEntry } from '../../../../shared/model/window';
 import { append } from '../../../support/lists';
 
-export interface BlockPlace {
-  step: number;
-  block: number;
-}
-
 /** A block that breaks a provider's rules for a request. */
-export interface Fault extends BlockPlace {
+export interface Fault extends BlockEntry {
   kind: 'no-call' | 'no-result' | 'separated' | 'empty' | 'blank';
   callId?: string;
   tool?: string;

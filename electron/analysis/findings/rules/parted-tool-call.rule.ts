@@ -1,37 +1,10 @@
+import type { BlockEntry } from '../../../../shared/model/window';
+import { groupedBy } from '../../../support/lists';
 import { Holdings } from '../../holdings';
-import type { Observation, Rule, RuleInput } from '../rule';
+import { type Pair, pairsIn } from '../provider/pairs';
+import type { Observation, Rule } from '../rule';
 
-interface Place {
-  step: number;
-  block: number;
-}
-
-interface Pair {
-  tool: string;
-  call: Place;
-  result: Place;
-}
-
-/** By the step of the call. An id can be used again, so a result answers the latest call that has it. */
-function pairsOf({ steps }: RuleInput): Map<number, Pair[]> {
-  const open = new Map<string, Omit<Pair, 'result'>>();
-  const pairs = new Map<number, Pair[]>();
-  for (const { step, blocks, sent } of steps) {
-    for (const [block, { kind, callId, tool }] of sent ? blocks.entries() : []) {
-      if (!callId) continue;
-      if (kind === 'tool-call') open.set(callId, { tool: tool ?? 'tool', call: { step, block } });
-      const asked = kind === 'tool-result' && open.get(callId);
-      if (!asked) continue;
-      open.delete(callId);
-      const siblings = pairs.get(asked.call.step) ?? [];
-      siblings.push({ ...asked, result: { step, block } });
-      pairs.set(asked.call.step, siblings);
-    }
-  }
-  return pairs;
-}
-
-function holds(window: Holdings, { step, block }: Place): boolean {
+function holds(window: Holdings, { step, block }: BlockEntry): boolean {
   return window.has(step, block) || window.isPruned(step);
 }
 
@@ -56,7 +29,7 @@ export default {
     'Providers refuse a request that holds a tool result without its call, or a call without its result, so the session fails or the agent has to patch the window.',
   *check(input) {
     if (input.compactions.length === 0) return;
-    const pairs = pairsOf(input);
+    const pairs = groupedBy(pairsIn(input.steps), ({ call }) => call.step);
     for (const { step } of input.compactions) {
       const windows = input.reader.compactionWindows(step);
       const [before, after] = [new Holdings(windows.before), new Holdings(windows.after)];
