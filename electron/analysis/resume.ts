@@ -1,4 +1,5 @@
 import type { BreakEffect, BrokenLink, ChainCut, ChainMended, ResumeCost } from '../../shared/model/chain';
+import { CONVERSATION_KINDS } from '../../shared/model/content';
 import type { ChainBridged, SessionEvent } from '../../shared/model/events';
 import type { LazyStep } from '../../shared/model/step';
 import { presenceIn, windowItems } from '../../shared/model/window';
@@ -19,8 +20,6 @@ interface Sighting {
   chain: Sighting['link'][];
   lastStep: number;
 }
-
-const SAID = new Set(['prompt', 'reply', 'tool-call', 'tool-result', 'summary']);
 
 export function chainBreaks(view: SessionView): ChainBreak[] {
   const mended = new Set(view.events<ChainMended>(['chain-mended']).map(({ childLine }) => childLine));
@@ -86,7 +85,7 @@ function costOf(view: SessionView, { link, chain, lastStep }: Sighting): ResumeC
     step < 0 ? [] : Array.from(windowItems(view.window(step)), (item) => item.step);
   const messages = (steps: number[]): LazyStep[] =>
     Array.from(new Set(steps), (step) => view.lazyStep(step)).filter(
-      ({ sent, blocks }) => sent && blocks.some(({ kind }) => SAID.has(kind)),
+      ({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION_KINDS.has(kind)),
     );
   const passedOver = ({ cause, skipped }: Sighting['link']): number[] =>
     cause === 'missing' ? held(skipped.to) : Array.from(windowItems([skipped]), ({ step }) => step);

@@ -11,6 +11,15 @@ export const BLOCK_KINDS = [
 ] as const;
 
 export type BlockKind = (typeof BLOCK_KINDS)[number];
+/** The kinds that carry the conversation, without what an agent adds by itself and the model's thinking. */
+export const CONVERSATION_KINDS = new Set<BlockKind>([
+  'prompt',
+  'reply',
+  'summary',
+  'tool-call',
+  'tool-result',
+]);
+
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
 export type TokensByKind = Record<BlockKind, number>;
 

@@ -52,12 +52,16 @@ export function noteSections(items: readonly NoteItem[]): [title: string, items:
   });
 }
 
-/** Items as a message for the agent. Empty if there are none. */
-export function noteText(items: readonly NoteItem[]): string {
-  const sections = noteSections(items).map(([title, own]) =>
+/** Each section as its heading and a list. */
+export function sectionTexts(items: readonly NoteItem[]): string[] {
+  return noteSections(items).map(([title, own]) =>
     [`${title}:`, ...own.map(({ text }) => `- ${text}`)].join('\n'),
   );
-  return sections.length === 0 ? '' : [OPENING, ...sections].join('\n\n');
+}
+
+/** Items as a message for the agent. Empty if there are none. */
+export function noteText(items: readonly NoteItem[]): string {
+  return items.length === 0 ? '' : [OPENING, ...sectionTexts(items)].join('\n\n');
 }
 
 const NOTE_HEADINGS = Object.values(NOTE_SECTIONS).map((title) => `${title}:`);

@@ -25,7 +25,7 @@ export function hasFailed({ text, isError }: Pick<Block, 'text' | 'isError'>): b
   return exit ? Number(exit[1] ?? exit[2] ?? exit[3]) !== 0 : OPENS_WITH_ERROR.test(head);
 }
 
-const NO_SUCH_FILE = /does not exist|no such file|ENOENT|file not found/i;
+export const NO_SUCH_FILE = /does not exist|no such file|ENOENT|file not found/i;
 
 /** A read's answer says that its only file is not there. Many agents do not flag that. */
 export function lacksFile(answer: string, [path, ...others]: readonly string[]): boolean {

@@ -28,21 +28,21 @@ export function analyseSession(
     spill(losses.splice(0));
     heldFacts = 0;
   }
-  return { summary: { ...summaryOf(findings, null), worstCut }, findings, losses };
+  return { summary: summaryOf(findings, worstCut), findings, losses };
 }
 
 /** Stored like a result, so that a session that cannot be analysed is not tried over and over. */
 export function failedAnalysis(message: string): SessionAnalysis {
-  return { summary: summaryOf([], message), findings: [], losses: [] };
+  return { summary: { ...summaryOf([], null), failure: message }, findings: [], losses: [] };
 }
 
-function summaryOf(findings: Finding[], failure: string | null): AnalysisSummary {
+function summaryOf(findings: Finding[], worstCut: AnalysisSummary['worstCut']): AnalysisSummary {
   const counts = { error: 0, warning: 0, info: 0 };
   for (const { severity } of findings) counts[severity]++;
   return {
     findings: counts,
-    worstCut: null,
+    worstCut,
     worst: findings.toSorted(bySeverity)[0]?.title ?? null,
-    failure,
+    failure: null,
   };
 }

@@ -2,9 +2,8 @@ import type { Harm, Source } from '../../../shared/model/diagnosis';
 import { MemscopeError } from '../../../shared/model/errors';
 import type { LazyStep } from '../../../shared/model/step';
 import { oneLine } from '../../support/text';
-import { factOf } from '../facts/facts';
 import { Holdings } from '../holdings';
-import { type HeldText, heldSummary, judge } from '../matching/judge';
+import { fateIn, type HeldText, heldSummary } from '../matching/judge';
 import type { SessionView } from '../session-view';
 import { likeness } from '../text/terms';
 import { windowBlocks } from '../window';
@@ -30,6 +29,7 @@ const RESUMING_AGE_COST = 1;
 const RESUMING_STEPS = 5;
 const SAME_KIND_WEIGHT = 0.85;
 const LIKENESS_COST = 0.4;
+const STATES = { lost: 'gone', unknown: 'unknown', summarized: 'summary' } as const;
 
 /** What the agent once knew about a step, best first. `harms` are those already traced, whose sources lead. */
 export function explainStep(view: SessionView, step: number, harms: readonly Harm[]): Source[] {
@@ -89,14 +89,7 @@ function sourcesOf(view: SessionView, lastStep: number, query: Query, leading: P
   const found = bestPassages(view, lastStep + 1, query, { count: 8 * MAX_SOURCES, weightOf });
   const summaries = summariesIn(view, lastStep, held);
   return varied([...leading, ...found]).map(({ step, line, kind, text }) => {
-    const { fate } = judge(factOf({ kind: 'task', text }, { step, line }), summaries, new Set());
-    const state = held.has(step)
-      ? 'verbatim'
-      : fate === 'lost'
-        ? 'gone'
-        : fate === 'unknown'
-          ? 'unknown'
-          : 'summary';
+    const state = held.has(step) ? 'verbatim' : STATES[fateIn(summaries, { kind: 'task', text })];
     return { step, line, state, kind, text };
   });
 }

@@ -3,10 +3,9 @@ import type { Harm } from '../../../shared/model/diagnosis';
 import type { GivenNote } from '../../../shared/model/given-back';
 import type { Epoch } from '../../../shared/model/window';
 import type { Moment, Place } from '../actions/moments';
-import { factOf } from '../facts/facts';
 import { notesGivenAfter } from '../given-back';
 import { Holdings } from '../holdings';
-import { type HeldText, heldSummary, judge } from '../matching/judge';
+import { fateIn, type HeldText, heldSummary } from '../matching/judge';
 import type { SessionView } from '../session-view';
 import { excerptStart } from './excerpt-start';
 import { forgotWhatWorked } from './harms/forgot-what-worked';
@@ -70,9 +69,9 @@ export class HarmFinder implements Scene {
     this.cuts++;
     for (const held of before.steps()) if (before.has(held) && !after.has(held)) this.takenAt[held] = step;
     if (kind !== 'summary') return;
-    this.given = this.givenAfter(step).map(({ afterStep, text }) => ({
-      step: afterStep,
-      text: heldSummary(text),
+    this.given = this.givenAfter(step).map((note) => ({
+      step: note.afterStep,
+      text: heldSummary(note.text),
     }));
     this.summary = { step, text: heldSummary(summaryState === 'none' ? '' : this.view.summaryText(step)) };
   }
@@ -87,13 +86,9 @@ export class HarmFinder implements Scene {
   }
 
   /** Then the agent could read it as if it had never left. A note that names a file does not bring its text back. */
-  private wasGivenBack({ kind, at, known, source }: Sighting): boolean {
+  private wasGivenBack({ kind, at, known }: Sighting): boolean {
     const notes = this.given.flatMap(({ step, text }) => (step < at.step ? text : []));
-    return (
-      kind !== 'reread' &&
-      notes.length > 0 &&
-      judge(factOf(known, source), notes, new Set()).evidence !== null
-    );
+    return kind !== 'reread' && fateIn(notes, known) === 'summarized';
   }
 
   /** Hands over what has been seen of a compaction, and forgets it. */
@@ -142,14 +137,13 @@ export class HarmFinder implements Scene {
       return;
     }
     const summaries = this.summary?.step === cut ? [this.summary.text] : [];
-    const { fate } = judge(factOf(known, source), summaries, new Set());
     harms.set(key, {
       ...told,
       step: at.step,
       line: at.line,
       sourceStep: source.step,
       sourceLine: source.line,
-      fate: fate === 'kept' ? 'summarized' : fate,
+      fate: fateIn(summaries, known),
       costTokens,
       by: 'rules',
     });

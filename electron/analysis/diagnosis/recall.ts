@@ -99,18 +99,10 @@ export function bestPassages(view: SessionView, beforeStep: number, query: Query
     if (from === 0) break;
   }
   return best.map(({ step, block, line, kind, start, score }) => {
-    const text = view
-      .lazyStep(step)
-      .textOf(block)
-      .slice(start, start + PASSAGE_CHARS);
-    return {
-      step,
-      block,
-      line,
-      kind,
-      score,
-      text: shownPart(kind === 'tool-call' ? withoutJson(text) : text, query),
-    };
+    const whole = view.lazyStep(step).textOf(block);
+    const passage = whole.slice(start, start + PASSAGE_CHARS);
+    const text = shownPart(kind === 'tool-call' ? withoutJson(passage) : passage, query);
+    return { step, block, line, kind, score, text };
   });
 }
 

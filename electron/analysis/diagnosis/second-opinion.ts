@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { HARM_KINDS, type Harm, type Opinion } from '../../../shared/model/diagnosis';
 import { MemscopeError } from '../../../shared/model/errors';
-import { asArray, asObject, parseJson } from '../../support/json';
+import { asObject, parseJson } from '../../support/json';
 import { oneLine } from '../../support/text';
-import { factOf } from '../facts/facts';
-import { heldSummary, judge } from '../matching/judge';
+import { fateIn, heldSummary } from '../matching/judge';
 import type { Digest, DigestRow } from './digest';
 
 const OPINION_INSTRUCTIONS = `You are given a digest of an AI agent's log around one compaction of its context.
@@ -38,13 +37,12 @@ export async function secondOpinion(
   if (!Array.isArray(answer.harms))
     throw new MemscopeError('bad-input', `The model's answer is no list of harms: ${oneLine(reply, 120)}`);
   const summary = heldSummary(digest.summary);
-  const claims = asArray(answer.harms);
+  const claims: unknown[] = answer.harms;
   const harms = claims.flatMap((written): Harm | [] => {
     const claim = claimSchema.safeParse(written).data;
     const shows = claim && rowQuoted(digest.after, claim.line, claim.quote);
     const source = claim && rowQuoted(digest.before, claim.sourceLine, claim.sourceQuote);
     if (!claim || !shows || !source) return [];
-    const { fate } = judge(factOf({ kind: 'task', text: claim.sourceQuote }, source), [summary], new Set());
     return {
       kind: claim.kind,
       confidence: claim.confidence,
@@ -52,7 +50,7 @@ export async function secondOpinion(
       line: shows.line,
       sourceStep: source.step,
       sourceLine: source.line,
-      fate: fate === 'kept' ? 'summarized' : fate,
+      fate: fateIn([summary], { kind: 'task', text: claim.sourceQuote }),
       costTokens: null,
       message: oneLine(claim.message, 400),
       knew: oneLine(claim.sourceQuote, 400),

@@ -41,16 +41,11 @@ export function summaryFaults(
 }
 
 function reversedRules(facts: readonly JudgedFact[]): SummaryFault[] {
-  return facts.flatMap(({ text, reversedAs, sourceStep: step, line }) =>
-    reversedAs
-      ? {
-          kind: 'reversed-rule' as const,
-          step,
-          line,
-          message: `The summary turns the rule “${text}” round: “${oneLine(reversedAs, 160)}”`,
-        }
-      : [],
-  );
+  return facts.flatMap(({ text, reversedAs, sourceStep: step, line }) => {
+    if (!reversedAs) return [];
+    const message = `The summary turns the rule “${text}” round: “${oneLine(reversedAs, 160)}”`;
+    return { kind: 'reversed-rule', step, line, message };
+  });
 }
 
 const USER_SAID = String.raw`\buser(?:'s)?\s+(?:\w+ly\s+)?`;

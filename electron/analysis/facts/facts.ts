@@ -14,15 +14,6 @@ export function collectFacts(mentions: Iterable<Mention>, earlier: readonly Fact
   return [...facts.values()];
 }
 
-/** A text to look for, which no step has to state in these words. */
-export function factOf(
-  { kind, text }: Pick<Fact, 'kind' | 'text'>,
-  { step, line }: Pick<Mention, 'step' | 'line'>,
-): Fact {
-  const key = (kind === 'file-read' || kind === 'file-edited' ? FILE_KEY : `${kind}:`) + text;
-  return { kind, text, key, sourceStep: step, line, lastStep: step, count: 1, weight: 1 };
-}
-
 /** A read or an edit that failed tells nothing about its file. */
 export function statesFact(mention: Mention): boolean {
   return (

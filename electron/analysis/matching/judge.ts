@@ -42,6 +42,14 @@ export function judge(fact: Fact, window: Iterable<HeldText>, sharedNames: Reado
   return { fact, fate, evidence: null, reversedAs };
 }
 
+/** What some summaries make of a text, which no step has to state in these words. */
+export function fateIn(summaries: HeldText[], sought: Pick<Fact, 'kind' | 'text'>): Exclude<Fate, 'kept'> {
+  const key = (sought.kind.startsWith('file-') ? FILE_KEY : `${sought.kind}:`) + sought.text;
+  const fact = { ...sought, key, sourceStep: 0, line: null, lastStep: 0, count: 1, weight: 1 };
+  const { fate } = judge(fact, summaries, new Set());
+  return fate === 'kept' ? 'summarized' : fate;
+}
+
 export function judgeAll(facts: readonly Fact[], window: readonly HeldText[]): Judgement[] {
   const sharedNames = sharedFileNames(facts);
   return facts.map((fact) => judge(fact, window, sharedNames));

@@ -4,7 +4,7 @@ import { type Obstacle, obstacleIn, runsOf, shapeOf } from '../../actions/obstac
 import { baseName } from '../../actions/paths';
 import type { Run } from '../../actions/shell';
 import { likeness } from '../../text/terms';
-import { costOf, type Detector, detached, excerpt, isAnswered, quoted, Recollection } from './sighting';
+import { type Detector, detached, excerpt, inCall, isAnswered, quoted, Recollection } from './sighting';
 
 interface Success extends Run {
   place: Place;
@@ -58,11 +58,10 @@ export const forgotWhatWorked: Detector = (scene) => {
       return {
         kind: 'forgot-what-worked',
         confidence: isSure ? 'sure' : 'likely',
-        at: action.place,
+        ...inCall(moment),
         source: success.place,
         subject: `${shapeOf(run)} ${how}`,
         known: { kind: 'identifier', text: detail },
-        tokens: costOf(moment),
         message: `${quoted(shapeOf(run))} failed with ${quoted(obstacle.line)}. Before the cut it had worked ${how}.`,
         knew: excerpt(
           [success.folder && `cd ${success.folder} &&`, ...success.settings, ...success.words]

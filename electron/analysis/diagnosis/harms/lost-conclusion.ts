@@ -1,8 +1,9 @@
 import { describeCall } from '../../actions/actions';
+import { NO_SUCH_FILE } from '../../actions/failures';
 import type { Place } from '../../actions/moments';
 import { baseName } from '../../actions/paths';
 import { likeness } from '../../text/terms';
-import { costOf, type Detector, detached, excerpt, isAnswered, quoted, Recollection } from './sighting';
+import { type Detector, detached, excerpt, inCall, isAnswered, quoted, Recollection } from './sighting';
 
 interface Search {
   place: Place;
@@ -46,7 +47,7 @@ export const repeatedSearches: Detector = (scene) => {
     const earlier = same.at(-1);
     if (!earlier || !scene.isGone(earlier.place)) return;
     burst = burst.filter(({ call }) => call > calls - BURST_CALLS);
-    burst.push({ at: action.place, now: query, earlier, call: calls, tokens: costOf(moment) });
+    burst.push({ ...inCall(moment), now: query, earlier, call: calls });
     const [first] = burst;
     if (!first || burst.length !== BURST_SEARCHES) return;
     return {
@@ -70,7 +71,6 @@ function namesIn(query: string): Set<string> {
   return new Set(words.filter((word) => !KEYWORDS.test(word)));
 }
 
-const NO_SUCH_FILE = /does not exist|no such file|ENOENT|file not found/i;
 const COMMON_NAME =
   /^(?:index|main|mod|lib|__init__|types?|utils?|config|readme|package|settings|skill|page|route)\./i;
 
@@ -95,11 +95,10 @@ export const guessedPath: Detector = (scene) => {
     return {
       kind: 'lost-conclusion',
       confidence: 'sure',
-      at: action.place,
+      ...inCall(moment),
       source: known.place,
       subject: path,
       known: { kind: 'file-read', text: known.path },
-      tokens: costOf(moment),
       message: `The agent looked for ${baseName(path)} in the wrong folder, although it had opened that file before the cut.`,
       knew: `Opened ${known.path}`,
       did: `${excerpt(describeCall(action))}\n${excerpt(moment.output)}`,

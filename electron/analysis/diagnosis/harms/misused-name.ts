@@ -1,6 +1,6 @@
 import { changedLines } from '../../actions/changes';
 import type { Place } from '../../actions/moments';
-import { costOf, type Detector, excerpt, isAnswered } from './sighting';
+import { type Detector, excerpt, inCall, isAnswered } from './sighting';
 
 const REMEMBERED_EDITS = 200;
 /** How compilers and interpreters say that a function was called in the wrong way. */
@@ -39,11 +39,10 @@ export const misusedName: Detector = (scene) => {
     return {
       kind: 'forgot-what-worked',
       confidence: 'likely',
-      at: action.place,
+      ...inCall(moment),
       source: right.place,
       subject: name,
       known: { kind: 'identifier', text: name },
-      tokens: costOf(moment),
       message: `The agent called ${name} in the wrong way, although it had used it before the cut.`,
       knew: added(right),
       did: `${added(wrong)}\n${excerpt(error)}`,

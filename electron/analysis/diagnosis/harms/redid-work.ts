@@ -5,7 +5,7 @@ import { runsOf, shapeOf } from '../../actions/obstacles';
 import { baseName, FileNames } from '../../actions/paths';
 import type { Run } from '../../actions/shell';
 import { likeness } from '../../text/terms';
-import { costOf, type Detector, detached, excerpt, isAnswered, quoted, Recollection } from './sighting';
+import { type Detector, detached, excerpt, inCall, isAnswered, quoted, Recollection } from './sighting';
 
 const EDITS_PER_FILE = 16;
 const LEAST_EDIT_LINES = 3;
@@ -43,11 +43,10 @@ export const repeatedEdit: Detector = (scene) => {
     return {
       kind: 'redid-work',
       confidence: 'likely',
-      at: action.place,
+      ...inCall(moment),
       source: same,
       subject: 'edits',
       known: { kind: 'file-edited', text: path },
-      tokens: costOf(moment),
       message: `The agent made the same change to ${baseName(path)} that it had made before the cut.`,
       knew: `Edited ${path}\n${lines}`,
       did: `Edited ${path}\n${lines}`,
@@ -104,11 +103,10 @@ export const repeatedDeed: Detector = (scene) => {
     return {
       kind: 'redid-work',
       confidence: isTrial || known.ids !== '' || likeness(known.words, words) >= 0.9 ? 'sure' : 'likely',
-      at: action.place,
+      ...inCall(moment),
       source: known.place,
       subject: key,
       known: { kind: 'command', text: known.call },
-      tokens: costOf(moment),
       message: isTrial
         ? 'The agent ran an experiment again that it had finished before the cut.'
         : `The agent ran ${quoted(key)} again, although it had done the same before the cut.`,

@@ -2,16 +2,7 @@ import { describeCall } from '../../actions/actions';
 import type { Place } from '../../actions/moments';
 import { obstacleIn, setbackIn, shapesOf } from '../../actions/obstacles';
 import { baseName, FileNames } from '../../actions/paths';
-import {
-  type Answered,
-  costOf,
-  type Detector,
-  excerpt,
-  isAnswered,
-  quoted,
-  Recollection,
-  type Sighting,
-} from './sighting';
+import { type Detector, excerpt, inCall, isAnswered, quoted, Recollection } from './sighting';
 
 interface Failure {
   place: Place;
@@ -55,11 +46,10 @@ export const repeatedFailure: Detector = (scene) => {
     return {
       kind: 'repeated-failure',
       confidence: obstacleIn(moment) ? 'sure' : 'likely',
-      at: action.place,
+      ...inCall(moment),
       source: known.place,
       subject: obstacle.signature,
       known: { kind: 'error', text: obstacle.line },
-      tokens: costOf(moment),
       message: `The agent ran into ${quoted(obstacle.line)} again, which it had got past before the cut.`,
       knew: `${known.call}\n${obstacle.line}\nThen this passed: ${known.wayPast}`,
       did: `${call}\n${obstacle.line}`,
@@ -80,21 +70,17 @@ export const refusedEdit: Detector = (scene) => {
     }
     const [path] = edits;
     const [known] = path && NOT_READ.test(moment.output) ? touched.of(files.nameOf(path)) : [];
-    return path && known && scene.isGone(known) ? refusal(moment, path, known) : undefined;
+    if (!path || !known || !scene.isGone(known)) return;
+    return {
+      kind: 'repeated-failure',
+      confidence: 'sure',
+      ...inCall(moment),
+      source: known,
+      subject: path,
+      known: { kind: 'file-read', text: path },
+      message: `An edit of ${baseName(path)} was refused as not yet read, although the agent had that file open before the cut.`,
+      knew: `Read or edited ${path}`,
+      did: `${excerpt(describeCall(moment.action))}\n${excerpt(moment.output.replace(/<\/?tool_use_error>/g, ''))}`,
+    };
   };
 };
-
-function refusal(moment: Answered, path: string, known: Place): Sighting {
-  return {
-    kind: 'repeated-failure',
-    confidence: 'sure',
-    at: moment.action.place,
-    source: known,
-    subject: path,
-    known: { kind: 'file-read', text: path },
-    tokens: costOf(moment),
-    message: `An edit of ${baseName(path)} was refused as not yet read, although the agent had that file open before the cut.`,
-    knew: `Read or edited ${path}`,
-    did: `${excerpt(describeCall(moment.action))}\n${excerpt(moment.output.replace(/<\/?tool_use_error>/g, ''))}`,
-  };
-}

@@ -3,7 +3,7 @@ import type { Call, Place } from '../../actions/moments';
 import type { Run } from '../../actions/shell';
 import { StandingRules } from '../../facts/standing-rules';
 import { sharedTerms, termsOf } from '../../text/terms';
-import { costOf, type Detector, excerpt, isAnswered, quoted } from './sighting';
+import { type Detector, excerpt, inCall, isAnswered, quoted } from './sighting';
 
 /** A rule that a call can be held against. */
 type Check = (call: Call, sinceEdit: readonly string[]) => boolean;
@@ -73,11 +73,10 @@ export const ruleBroken: Detector = (scene) => {
     return {
       kind: 'rule-broken',
       confidence: 'sure',
-      at: action.place,
+      ...inCall(moment),
       source: rule.place,
       subject: rule.text,
       known: { kind: 'instruction', text: rule.text },
-      tokens: costOf(moment),
       message: `After the cut the agent went against a standing rule: ${quoted(rule.text)}`,
       knew: excerpt(rule.text),
       did: excerpt(describeCall(action)),

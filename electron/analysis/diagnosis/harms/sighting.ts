@@ -36,8 +36,9 @@ export function isAnswered(moment: Moment): moment is Answered {
   return moment.type === 'result' && moment.action !== undefined && moment.finished;
 }
 
-export function costOf({ action, place }: Answered): number {
-  return action.place.tokens + place.tokens;
+/** A harm that shows in a call, which with its result is what the harm cost. */
+export function inCall({ action, place }: Answered): Pick<Sighting, 'at' | 'tokens'> {
+  return { at: action.place, tokens: action.place.tokens + place.tokens };
 }
 
 const REMEMBERED_KEYS = 10_000;
@@ -57,10 +58,6 @@ export class Recollection<Entry> {
     const list = this.lists.get(key);
     if (!list) this.lists.set(detached(key), [entry]);
     else if (list.push(entry) > this.perKey) list.shift();
-  }
-
-  forget(key: string): void {
-    this.lists.delete(key);
   }
 }
 

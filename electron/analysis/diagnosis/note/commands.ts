@@ -73,15 +73,8 @@ export function commandItems({ moments, lateness }: Recent): Candidate[] {
         return [];
       const purpose = asString(asObject(parseJson(call.input)).description);
       const text = `${purpose && call.runs.length === 1 ? `${oneLine(purpose, 60)}: ` : ''}${code(line)}${after ? `, after another way had failed with ${code(oneLine(after, 90))}` : ''}`;
-      return [
-        {
-          kind: 'worked',
-          text,
-          place: call.place,
-          value: value - rank / 2,
-          gist: { names: tellingWords(run, home) },
-        },
-      ];
+      const gist = { names: tellingWords(run, home) };
+      return [{ kind: 'worked', text, place: call.place, value: value - rank / 2, gist }];
     });
   const failed = [...blocked.values()].map(
     ({ call, line, run }): Candidate => ({

@@ -42,31 +42,23 @@ export function decisionItems({ moments, lateness }: Recent): Candidate[] {
 
 type Decision = Pick<Candidate, 'kind' | 'text' | 'gist'> & { worth: number };
 
+/** A summary that holds `said` makes the line needless. */
+function decision(text: string, said: string, worth: number, kind: Decision['kind'] = 'decision'): Decision {
+  return { kind, text, gist: { sentences: [said] }, worth };
+}
+
 function decisionsIn(message: string, lastReply: string): Decision[] {
-  const pairs = [...message.matchAll(ANSWER_PAIR)];
-  if (pairs.length > 0) {
-    return pairs.map(([, question = '', answer = '']) => ({
-      kind: 'decision',
-      text: `Asked “${oneLine(question, 160)}”, the user answered “${oneLine(answer, 200)}”`,
-      gist: { sentences: [answer] },
-      worth: termsOf(answer).size > 2 ? 4.5 : 2,
-    }));
-  }
+  const answers = Array.from(message.matchAll(ANSWER_PAIR), ([, question = '', answer = '']) => {
+    const text = `Asked “${oneLine(question, 160)}”, the user answered “${oneLine(answer, 200)}”`;
+    return decision(text, answer, termsOf(answer).size > 2 ? 4.5 : 2);
+  });
+  if (answers.length > 0) return answers;
   const option = optionPicked(message, lastReply);
-  if (option)
-    return [
-      {
-        kind: 'decision',
-        text: `Of the options that you gave, the user chose: ${option}`,
-        gist: { sentences: [option] },
-        worth: 5.5,
-      },
-    ];
+  if (option) return [decision(`Of the options that you gave, the user chose: ${option}`, option, 5.5)];
   if (message.length > MAX_MESSAGE_CHARS) return [];
   if (message.length <= MAX_CHARS && REASONED_REFUSAL.test(message)) {
     const said = oneLine(message, MAX_CHARS);
-    const text = `${leadOf(lastReply, true)} “${said}”`;
-    return [{ kind: 'decision', text, gist: { sentences: [said] }, worth: 5 }];
+    return [decision(`${leadOf(lastReply, true)} “${said}”`, said, 5)];
   }
   const sentences = [...sentencesOf(message)].filter(
     (sentence) => !REQUEST.test(sentence) && !DANGLES.test(sentence) && !sentence.endsWith('?'),
@@ -80,15 +72,8 @@ function decisionsIn(message: string, lastReply: string): Decision[] {
   const said = oneLine(lasting.join(' '), MAX_CHARS);
   if (!(isPutOff || CHOICE.test(said)) || termsOf(said).size < (lastReply ? 1 : TERMS_TO_STAND_ALONE))
     return [];
-  const lead = leadOf(lastReply, termsOf(said).size < TERMS_TO_STAND_ALONE);
-  return [
-    {
-      kind: isPutOff ? 'open' : 'decision',
-      text: `${lead} “${said}”`,
-      gist: { sentences: [said] },
-      worth: isPutOff ? 5.5 : 4.5,
-    },
-  ];
+  const text = `${leadOf(lastReply, termsOf(said).size < TERMS_TO_STAND_ALONE)} “${said}”`;
+  return [isPutOff ? decision(text, said, 5.5, 'open') : decision(text, said, 4.5)];
 }
 
 /** A short answer means nothing without what it answers. */

@@ -3,8 +3,8 @@ import {
   findNote,
   GUIDANCE,
   type NoteItem,
-  noteSections,
   noteText,
+  sectionTexts,
 } from '../../../../shared/model/restore-note';
 import type { WindowEntry } from '../../../../shared/model/window';
 import { Holdings } from '../../holdings';
@@ -25,13 +25,9 @@ export interface Standing {
 /** For the instructions of a summary that is about to be written. Empty if there is no pin and no rule. */
 export function guidanceFor(view: SessionView, { pins, mask }: Standing): string {
   const { items } = rulesWriter(view)(pins.join('\n\n'), pins);
-  return fitted(masked(items, mask), (kept) => {
-    const lines = noteSections(kept).flatMap(([title, own]) => [
-      `${title}:`,
-      ...own.map(({ text }) => `- ${text}`),
-    ]);
-    return lines.length === 0 ? '' : [GUIDANCE, ...lines].join('\n');
-  });
+  return fitted(masked(items, mask), (kept) =>
+    kept.length === 0 ? '' : [GUIDANCE, ...sectionTexts(kept)].join('\n'),
+  );
 }
 
 /** The guidance, where the agent has put it into the window after the compaction at `step`. */

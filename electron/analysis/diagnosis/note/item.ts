@@ -1,5 +1,6 @@
 import type { NoteItemKind } from '../../../../shared/model/restore-note';
 import type { Moment, Place } from '../../actions/moments';
+import type { Answered } from '../harms/sighting';
 
 /** A line that a restore note could have. */
 export interface Candidate {
@@ -15,6 +16,8 @@ export interface Candidate {
 /** The last stretch of a session before a cut. */
 export interface Recent {
   moments: readonly Moment[];
+  /** The results among them that are no failures. */
+  passed: readonly Answered[];
   /** From 0 for the oldest moment to 1 for the cut. */
   lateness(place: Place): number;
   textAt(place: Place): string;

@@ -1,6 +1,6 @@
 import { asObject, asString, parseJson } from '../../../support/json';
 import { oneLine } from '../../../support/text';
-import type { Call, Moment, Result, Speech } from '../../actions/moments';
+import type { Call, Moment, Place, Result, Speech } from '../../actions/moments';
 import { baseName, resolvePath } from '../../actions/paths';
 import { termsOf } from '../../text/terms';
 import { type Candidate, code, type Recent } from './item';
@@ -18,9 +18,7 @@ const FILE_IN_HIT = /^([\w./@~-]{3,300}\.\w{1,6})(?::\d+[:-]|$)/gm;
 
 /** What was begun, found or planned, and is not finished at the cut. */
 export function openItems(recent: Recent): Candidate[] {
-  const calls = recent.moments.flatMap((moment) =>
-    moment.type === 'result' && moment.action && !moment.failed ? moment.action : [],
-  );
+  const calls = recent.passed.map(({ action }) => action);
   return [
     ...tasks(calls, recent),
     ...intents(recent.moments),
@@ -30,12 +28,7 @@ export function openItems(recent: Recent): Candidate[] {
   ];
 }
 
-function open(
-  text: string,
-  { place }: Pick<Speech, 'place'>,
-  value: number,
-  gist: Candidate['gist'],
-): Candidate {
+function open(text: string, { place }: { place: Place }, value: number, gist: Candidate['gist']): Candidate {
   return { kind: 'open', text, place, value, gist };
 }
 
@@ -56,11 +49,9 @@ function tasks(calls: Call[], { lateness }: Recent): Candidate[] {
 }
 
 /** Tasks that the agent made one by one, and closes by the number that each was given. */
-function createdTasks({ moments, textAt }: Recent): Candidate[] {
+function createdTasks({ passed, textAt }: Recent): Candidate[] {
   const tasks = new Map<string, Candidate>();
-  for (const moment of moments) {
-    if (moment.type !== 'result' || moment.failed || !moment.action) continue;
-    const { action } = moment;
+  for (const { action, place } of passed) {
     const verb = TASK_TOOL.exec(action.tool)?.[1]?.toLowerCase();
     if (!verb) continue;
     const { subject, description, taskId, status } = asObject(parseJson(action.input));
@@ -68,7 +59,7 @@ function createdTasks({ moments, textAt }: Recent): Candidate[] {
       if (status === 'completed' || status === 'deleted') tasks.delete(String(taskId));
       continue;
     }
-    const id = /#(\w+)/.exec(textAt(moment.place))?.[1];
+    const id = /#(\w+)/.exec(textAt(place))?.[1];
     const text = oneLine(
       [subject, description].flatMap((part) => asString(part) ?? []).join(': '),
       MAX_TASK_CHARS,
@@ -90,15 +81,10 @@ function intents(moments: readonly Moment[]): Candidate[] {
     moment.type === 'user' || (moment.type === 'call' && commits(moment.call));
   const turn = moments.slice(moments.findLastIndex(isFinish) + 1);
   const replies = turn.filter((moment): moment is Speech => moment.type === 'reply');
-  if (
-    turn.at(-1)?.type === 'reply' &&
-    !INTENT.test(
-      proseOf(replies.at(-1)?.text ?? '')
-        .at(-1)
-        ?.sentences.at(-1) ?? '',
-    )
-  )
-    return [];
+  const lastSentence = proseOf(replies.at(-1)?.text ?? '')
+    .at(-1)
+    ?.sentences.at(-1);
+  if (turn.at(-1)?.type === 'reply' && !INTENT.test(lastSentence ?? '')) return [];
   const said = replies.flatMap((reply) =>
     proseOf(reply.text.replaceAll('’', "'")).flatMap(({ sentences }) => {
       const text = sentences
@@ -179,12 +165,10 @@ function usesNotEdited({ moments, textAt }: Recent, calls: Call[]): Candidate[] 
 }
 
 /** Edits since the last commit, in a session that uses git at all. */
-export function uncommittedItems({ moments }: Recent): Candidate[] {
+export function uncommittedItems({ passed }: Recent): Candidate[] {
   const edited = new Map<string, Call>();
   let usesGit = false;
-  for (const moment of moments) {
-    if (moment.type !== 'result' || !moment.action || moment.failed) continue;
-    const { action } = moment;
+  for (const { action } of passed) {
     usesGit ||= action.runs.some(({ words }) => words[0] === 'git');
     if (commits(action)) edited.clear();
     else

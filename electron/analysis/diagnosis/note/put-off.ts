@@ -28,11 +28,9 @@ export function putOffItems({ moments, lateness }: Recent): Candidate[] {
 }
 
 /** A plan's file holds the detail for which no summary has room. */
-export function planItems({ moments, lateness }: Recent): Candidate[] {
+export function planItems({ passed, lateness }: Recent): Candidate[] {
   const plans = new Map<string, Candidate>();
-  for (const moment of moments) {
-    if (moment.type !== 'result' || !moment.action || moment.failed) continue;
-    const { edits, place } = moment.action;
+  for (const { edits, place } of passed.map(({ action }) => action)) {
     for (const path of edits.filter((one) => PLAN_FILE.test(one))) {
       plans.delete(path);
       const [text, value] = [`You wrote a plan to ${code(path)}.`, 4.5 + lateness(place)];

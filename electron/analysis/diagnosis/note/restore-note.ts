@@ -1,3 +1,5 @@
+import { CONVERSATION_KINDS } from '../../../../shared/model/content';
+import type { FactKind } from '../../../../shared/model/loss';
 import {
   MAX_NOTE_CHARS,
   type NoteItem,
@@ -8,12 +10,12 @@ import type { LazyStep, Step } from '../../../../shared/model/step';
 import { type Moment, MomentReader, type Place } from '../../actions/moments';
 import { obstacleIn } from '../../actions/obstacles';
 import { readCall } from '../../actions/tool-calls';
-import { factOf } from '../../facts/facts';
 import { StandingRules } from '../../facts/standing-rules';
 import { Holdings } from '../../holdings';
-import { type HeldText, heldSummary, judge } from '../../matching/judge';
+import { fateIn, type HeldText, heldSummary } from '../../matching/judge';
 import type { SessionView } from '../../session-view';
 import { sharedTerms, termsOf } from '../../text/terms';
+import type { Answered } from '../harms/sighting';
 import { commandItems } from './commands';
 import { conclusionItems } from './conclusions';
 import { decisionItems } from './decisions';
@@ -24,7 +26,6 @@ import { planItems, putOffItems } from './put-off';
 
 /** Rules are followed from a session's start, and all else over about its last three windows. */
 const RECENT_MOMENTS = 2500;
-const MOMENT_KINDS = new Set(['prompt', 'reply', 'summary', 'tool-call', 'tool-result']);
 const FINDERS = [
   commandItems,
   openItems,
@@ -139,7 +140,7 @@ function writerFor(
 function recentStart(steps: readonly (Step | LazyStep)[]): number {
   let count = 0;
   return steps.findLastIndex(({ sent, blocks }) => {
-    for (const { kind } of blocks) if (sent && MOMENT_KINDS.has(kind)) count++;
+    for (const { kind } of blocks) if (sent && CONVERSATION_KINDS.has(kind)) count++;
     return count >= RECENT_MOMENTS;
   });
 }
@@ -162,7 +163,15 @@ function recentOf(moments: Moment[], textAt: Recent['textAt']): Recent {
   const stepOf = (moment: Moment | undefined): number =>
     moment?.type === 'call' ? moment.call.place.step : (moment?.place.step ?? 0);
   const [first, last] = [stepOf(moments[0]), stepOf(moments.at(-1))];
-  return { moments, textAt, lateness: ({ step }) => Math.max(0, step - first) / Math.max(1, last - first) };
+  const passed = moments.filter(
+    (moment): moment is Answered => moment.type === 'result' && moment.action !== undefined && !moment.failed,
+  );
+  return {
+    moments,
+    passed,
+    textAt,
+    lateness: ({ step }) => Math.max(0, step - first) / Math.max(1, last - first),
+  };
 }
 
 /** An agent sends its instruction files again by itself as a rule, so theirs come after all that it would not. */
@@ -193,7 +202,7 @@ function compose(
   };
   for (const text of pins) add({ kind: 'pin', text, sourceStep: null, line: null });
   for (const { kind, text, place, gist } of candidates) {
-    if (text.length + 3 > room || isHeld(gist, place, summary)) continue;
+    if (text.length + 3 > room || isHeld(gist, summary)) continue;
     const terms = termsOf(gist.sentences?.join(' ') ?? '');
     if (
       kind !== 'rule' &&
@@ -207,10 +216,8 @@ function compose(
   return { text: noteText(items), items };
 }
 
-function isHeld({ sentences = [], names = [] }: Candidate['gist'], place: Place, summary: HeldText): boolean {
-  const holds =
-    (kind: 'instruction' | 'identifier') =>
-    (text: string): boolean =>
-      judge(factOf({ kind, text }, place), [summary], new Set()).fate === 'summarized';
-  return sentences.every(holds('instruction')) && names.every(holds('identifier'));
+function isHeld({ sentences = [], names = [] }: Candidate['gist'], summary: HeldText): boolean {
+  const holds = (kind: FactKind, texts: string[]): boolean =>
+    texts.every((text) => fateIn([summary], { kind, text }) === 'summarized');
+  return holds('instruction', sentences) && holds('identifier', names);
 }

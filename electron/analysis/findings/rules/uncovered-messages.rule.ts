@@ -1,11 +1,11 @@
 import type { Compaction } from '../../../../shared/model/compaction';
+import { CONVERSATION_KINDS } from '../../../../shared/model/content';
 import type { ChainBridged } from '../../../../shared/model/events';
 import { oneLine } from '../../../support/text';
 import { Holdings } from '../../holdings';
 import { tokensOf } from '../measures';
 import { type Observation, type Rule, type RuleInput, tokens } from '../rule';
 
-const CONVERSATION = new Set(['prompt', 'reply', 'tool-call', 'tool-result', 'summary']);
 /** These agents can have a summary and not log it: the provider wrote it, or the format has no place for it. */
 const SUMMARY_MAY_BE_UNLOGGED = new Set(['codex', 'openai-responses', 'gemini-cli', 'atif']);
 
@@ -47,7 +47,7 @@ export default {
       const dropped = [...new Holdings(windows.before).steps()]
         .filter((step) => !after.has(step) && !after.isPruned(step))
         .flatMap((step) => steps.get(step) ?? [])
-        .filter(({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION.has(kind)));
+        .filter(({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION_KINDS.has(kind)));
       const [first, last] = [dropped[0], dropped.at(-1)];
       if (!first || !last) continue;
       const size = tokensOf(dropped.flatMap(({ blocks }) => blocks)) * reader.session.scale;
