@@ -1,8 +1,15 @@
-import type { Fact, NeedReason } from '../../../shared/model/loss';
+import type { Fact, FactKind, NeedReason } from '../../../shared/model/loss';
 import { append } from '../../support/lists';
 import { firstAfter } from '../by-step';
 import { FILE_KEY, type Mention } from './mentions';
 import { Repeats } from './repeats';
+
+const REASONS: Partial<Record<FactKind, NeedReason>> = {
+  'file-read': 'read-again',
+  'file-edited': 'read-again',
+  search: 'searched-again',
+  url: 'fetched-again',
+};
 
 /** Where calls and user messages come back to a fact. Build it once, and ask about any number of cuts. */
 export class LaterUses {
@@ -37,29 +44,13 @@ export class LaterUses {
       const use = this.repeats.first(fact, afterStep);
       return use && { use, reason: 'user-repeated' };
     }
-    const reason = reasonToGetBack(fact);
+    const reason = fact.kind === 'command' && fact.failed ? 'failed-again' : REASONS[fact.kind];
     if (!reason) return null;
     const use = following(this.calls.get(fact.key), afterStep, 4).find(
       (call) => !(call.failed && call.key.startsWith(FILE_KEY)),
     );
     if (!use || (reason === 'read-again' && use.kind !== 'file-read')) return null;
     return reason === 'failed-again' && use.failed === false ? null : { use, reason };
-  }
-}
-
-function reasonToGetBack({ kind, failed }: Fact): NeedReason | null {
-  switch (kind) {
-    case 'file-read':
-    case 'file-edited':
-      return 'read-again';
-    case 'search':
-      return 'searched-again';
-    case 'url':
-      return 'fetched-again';
-    case 'command':
-      return failed ? 'failed-again' : null;
-    default:
-      return null;
   }
 }
 

@@ -1,4 +1,3 @@
-import type { ResumeCost } from '../../../shared/model/chain';
 import type { FindingEvidence, Severity } from '../../../shared/model/findings';
 import type { ChainBreak } from '../resume';
 import type { Observation } from './rule';
@@ -25,19 +24,11 @@ export function chainObservation(
     effect === 'lost'
       ? `A resume reaches ${share}, and the agent was resumed and went on without the rest.`
       : `A resume reaches ${share}.`;
-  return {
-    severity,
-    step,
-    line,
-    message: `${fault} ${outcome}`,
-    evidence: [...evidence, ...evidenceOf(cost)],
-  };
-}
-
-function evidenceOf({ skipped, summary }: ResumeCost): FindingEvidence[] {
-  return [
+  const { skipped, summary } = cost;
+  const costs = [
     { text: 'First skipped', step: skipped[0] },
-    ...(skipped.length > 1 ? [{ text: 'Last skipped', step: skipped.at(-1) }] : []),
-    ...(summary === null ? [] : [{ text: 'Summary that was written without them', step: summary }]),
+    skipped.length > 1 && { text: 'Last skipped', step: skipped.at(-1) },
+    summary !== null && { text: 'Summary that was written without them', step: summary },
   ];
+  return { severity, step, line, message: `${fault} ${outcome}`, evidence: [...evidence, ...costs] };
 }

@@ -1,4 +1,4 @@
-import { bySeverity, type Finding } from '../../../shared/model/findings';
+import { bySeverity, type Finding, type FindingEvidence } from '../../../shared/model/findings';
 import { namedOnce } from '../../../shared/model/names';
 import type { SessionView } from '../session-view';
 import { StepList } from '../step-list';
@@ -37,6 +37,8 @@ function inOrder(a: Finding, b: Finding): number {
 function findingsOf(rules: Rule[], reader: SessionView, steps: StepList): Finding[] {
   const input: RuleInput = { reader, steps, compactions: reader.compactions() };
   const lineOf = (step: number): number | null => steps.get(step)?.line ?? null;
+  const withLine = (it: FindingEvidence): FindingEvidence =>
+    it.step === undefined ? it : { line: lineOf(it.step), ...it };
   return rules.flatMap(({ name, title, explanation, check }) =>
     worstOf([...check(input)]).map(({ severity, step, line, message, evidence = [] }): Finding => {
       // An event can come before the first step.
@@ -49,7 +51,7 @@ function findingsOf(rules: Rule[], reader: SessionView, steps: StepList): Findin
         line: line ?? lineOf(shownAt),
         message,
         explanation,
-        evidence: evidence.map((it) => (it.step === undefined ? it : { line: lineOf(it.step), ...it })),
+        evidence: evidence.filter((it) => !!it).map(withLine),
       };
     }),
   );

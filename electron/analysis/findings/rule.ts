@@ -18,7 +18,8 @@ export interface Observation {
   /** For something that happened between steps; otherwise the step's own line is used. */
   line?: number | null;
   message: string;
-  evidence?: FindingEvidence[];
+  /** What is false or missing is left out. */
+  evidence?: (FindingEvidence | false | undefined)[];
 }
 
 /** The default export of a `rules/<name>.rule.ts` file, which is all that it takes to add one. */

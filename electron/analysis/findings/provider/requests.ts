@@ -7,7 +7,7 @@ import { isRefusedIn, kindsNamedBy } from './formats';
 import type { Fault } from './scan';
 import { WindowFaults } from './window-faults';
 
-export type Failure = SessionEvent<RequestFailed>;
+export type FailedRequest = SessionEvent<RequestFailed>;
 
 /** A fault, with what became of the requests that held it. */
 export interface SeenFault extends Fault {
@@ -20,7 +20,7 @@ export interface SeenFault extends Fault {
 
 /** Refusals with no answered call between them. */
 export interface Refusals {
-  failures: Failure[];
+  failures: FailedRequest[];
   /** No call was answered afterwards. */
   lasting: boolean;
   causes: SeenFault[];
@@ -30,7 +30,7 @@ interface Requests {
   faults: SeenFault[];
   refusals: Refusals[];
   /** Failures at the end of the log that say nothing about the request, such as a rate limit. */
-  outages: Failure[];
+  outages: FailedRequest[];
 }
 
 /** Sending the same request again does not help with these. */
@@ -64,9 +64,9 @@ function readRequests({ reader, steps }: RuleInput): Requests {
     1,
     (a, b) => answersUpTo(a.step) === answersUpTo(b.step),
   ).map((run) => ({
-    step: (run[0] as Failure).step,
+    step: (run[0] as FailedRequest).step,
     failures: run,
-    lasting: answersUpTo((run[0] as Failure).step) === answers.length,
+    lasting: answersUpTo((run[0] as FailedRequest).step) === answers.length,
     causes: [] as SeenFault[],
   }));
 
@@ -97,7 +97,7 @@ function readRequests({ reader, steps }: RuleInput): Requests {
     for (const run of refusals.slice(firstAfter(refusals, start - 1), firstAfter(refusals, end))) {
       markAnswered(run.step);
       const held = faults.filter(({ since }) => since <= run.step);
-      run.causes = causesOf(run.failures[0] as Failure, held, reader.session.format);
+      run.causes = causesOf(run.failures[0] as FailedRequest, held, reader.session.format);
       for (const cause of run.causes) cause.refusals = run;
     }
     markAnswered(end);
@@ -106,12 +106,12 @@ function readRequests({ reader, steps }: RuleInput): Requests {
   return { faults: [...seen.values()], refusals, outages };
 }
 
-function isRefusal({ message }: Failure): boolean {
+function isRefusal({ message }: FailedRequest): boolean {
   return (REFUSAL.test(message) || kindsNamedBy(message).length > 0) && !OF_THE_ACCOUNT.test(message);
 }
 
 /** By the id that the refusal names, or else by its wording, or else by what is new since the last answer. */
-function causesOf({ message }: Failure, faults: SeenFault[], format: string): SeenFault[] {
+function causesOf({ message }: FailedRequest, faults: SeenFault[], format: string): SeenFault[] {
   const kinds = kindsNamedBy(message);
   const ids = idsIn(message);
   const fresh = faults.filter(({ answered }) => !answered);

@@ -11,11 +11,8 @@ export default {
     const [incident] = reader.events<IncidentInfo>(['incident']);
     if (!incident) return;
     const { steps } = reader.session;
-    const message = missingEnd(
-      incident,
-      steps,
-      reader.events([...INCIDENT_EVENT_TYPES, 'chain-break']).length,
-    );
+    const events = reader.events([...INCIDENT_EVENT_TYPES, 'chain-break']);
+    const message = missingEnd(incident, steps, events.length);
     if (message) yield { severity: 'error', step: Math.max(0, steps - 1), message };
   },
 } satisfies Rule;

@@ -45,9 +45,7 @@ export default {
         evidence: [
           { text: oneLine(last.message, 300) },
           ...causes.slice(-MAX_CAUSES).map((cause) => ({ text: faultText(cause), step: cause.step })),
-          ...(run.length > 1
-            ? [{ text: 'Last attempt', step: Math.max(0, last.step), line: last.line }]
-            : []),
+          run.length > 1 && { text: 'Last attempt', step: Math.max(0, last.step), line: last.line },
         ],
       };
     }

@@ -1,5 +1,6 @@
+import type { FindingEvidence } from '../../../../shared/model/findings';
 import { oneLine } from '../../../support/text';
-import { requestsOf, type SeenFault } from '../provider/requests';
+import { type FailedRequest, requestsOf, type SeenFault } from '../provider/requests';
 import { verdictOn } from '../provider/verdict';
 import { faultText } from '../provider/wording';
 import type { Rule, RuleInput } from '../rule';
@@ -29,6 +30,10 @@ function explainedElsewhere({ reader, steps }: RuleInput): (fault: SeenFault) =>
   };
 }
 
+function refusalEvidence({ message, step, line }: FailedRequest): FindingEvidence {
+  return { text: `Refused with “${oneLine(message, 200)}”`, step, line };
+}
+
 export default {
   name: 'invalid-window',
   title: 'Window that the provider refuses',
@@ -49,16 +54,8 @@ export default {
         line: input.steps.get(step)?.blocks[block]?.line,
         message: `${faultText(fault)}, ${verdict[1]}.`,
         evidence: [
-          ...(next ? [{ text: 'In place of the result', step: next.step }] : []),
-          ...(refusal
-            ? [
-                {
-                  text: `Refused with “${oneLine(refusal.message, 200)}”`,
-                  step: refusal.step,
-                  line: refusal.line,
-                },
-              ]
-            : []),
+          next && { text: 'In place of the result', step: next.step },
+          refusal && refusalEvidence(refusal),
         ],
       };
     }

@@ -23,16 +23,13 @@ export default {
         if (size < room * LARGE_SHARE) continue;
         const crowding =
           limitTokens === null ? USUAL_LIMIT_TOKENS * LARGE_SHARE : limitTokens * CROWDING_SHARE;
+        const measure = limitTokens === null ? 'At its fullest the window holds about' : 'The limit is';
         yield {
           severity: size >= crowding ? 'warning' : 'info',
           step,
           line,
           message: `One ${kind.replace('-', ' ')} takes about ${tokens(size)}, ${percent(size / room)} of the ${limitTokens === null ? 'window at its fullest' : "model's limit"}.`,
-          evidence: [
-            {
-              text: `${limitTokens === null ? 'At its fullest the window holds about' : 'The limit is'} ${tokens(room)}`,
-            },
-          ],
+          evidence: [{ text: `${measure} ${tokens(room)}` }],
         };
       }
     }

@@ -30,23 +30,16 @@ export default {
   *check(input) {
     for (const { compaction, text } of readableSummaries(input)) {
       const body = summaryBody(text);
-      const evidence = [{ text: oneLine(body, 200) }];
-      const { step, fallback } = compaction;
-      if (isPlaceholder(body)) {
-        yield {
-          severity: 'error',
-          step,
-          message: 'An error or a placeholder stands in for the summary.',
-          evidence,
-        };
-      } else if (fallback) {
-        yield {
-          severity: 'warning',
-          step,
-          message: 'The summarizer failed, and a fallback wrote the summary.',
-          evidence,
-        };
-      }
+      const hasNone = isPlaceholder(body);
+      if (!hasNone && !compaction.fallback) continue;
+      yield {
+        severity: hasNone ? 'error' : 'warning',
+        step: compaction.step,
+        message: hasNone
+          ? 'An error or a placeholder stands in for the summary.'
+          : 'The summarizer failed, and a fallback wrote the summary.',
+        evidence: [{ text: oneLine(body, 200) }],
+      };
     }
   },
 } satisfies Rule;

@@ -2,7 +2,7 @@ import type { FindingEvidence, Severity } from '../../../../shared/model/finding
 import { oneLine } from '../../../support/text';
 import { firstAfter } from '../../by-step';
 import { windowBlocks } from '../../window';
-import { type Failure, idsIn, isNamed, type Refusals, requestsOf } from '../provider/requests';
+import { type FailedRequest, idsIn, isNamed, type Refusals, requestsOf } from '../provider/requests';
 import { faultText, refusedText } from '../provider/wording';
 import type { Observation, Rule, RuleInput } from '../rule';
 
@@ -11,7 +11,10 @@ const MAX_SEARCHES = 5;
 const TOO_LONG = /prompt is too long|context|too many tokens|token count/i;
 
 /** The block that a refusal speaks of, where our window of it breaks no rule. */
-function blocksNamed({ reader, compactions }: RuleInput, { step, message }: Failure): FindingEvidence[] {
+function blocksNamed(
+  { reader, compactions }: RuleInput,
+  { step, message }: FailedRequest,
+): FindingEvidence[] {
   const blocks = [...windowBlocks(reader, reader.window(step))];
   const ids = idsIn(message);
   const named = blocks.filter(({ callId }) => isNamed(ids, callId));
@@ -42,7 +45,7 @@ function severityOf({ failures, lasting, causes }: Refusals, windowChanged: bool
 
 function refusalsSeen(input: RuleInput, run: Refusals, search: boolean): Observation {
   const { failures, lasting, causes } = run;
-  const [first, last] = [failures[0] as Failure, failures.at(-1) as Failure];
+  const [first, last] = [failures[0] as FailedRequest, failures.at(-1) as FailedRequest];
   // A compaction or a rewind since the last refusal may have cured it.
   const windowChanged =
     causes.length > 0
@@ -62,7 +65,7 @@ function refusalsSeen(input: RuleInput, run: Refusals, search: boolean): Observa
     evidence: [
       { text: oneLine(first.message, 300) },
       ...(blamed.length === 0 && search ? blocksNamed(input, first) : blamed),
-      ...(last === first ? [] : [{ text: 'Last refusal', step: last.step, line: last.line }]),
+      last !== first && { text: 'Last refusal', step: last.step, line: last.line },
     ],
   };
 }
