@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { HostCallName, InputOf, OutputOf, Push } from '../../shared/api/contract';
 import type { CallSpec, OutputOfSpec } from '../../shared/api/define';
-import type { Job, JobProgress } from '../../shared/model/job';
+import type { Job } from '../../shared/model/job';
 import type { Store } from '../store/store';
+import type { JobControls } from '../support/job-controls';
 import type { Machine } from '../support/machine';
 
 /** What a handler is given. Each group has its own, with its own connection to the store. */
@@ -35,13 +36,7 @@ export type HandlersFor<Calls extends Record<string, CallSpec>, Context = HostCo
   ) => OutputOfSpec<Calls[Name]> | Promise<OutputOfSpec<Calls[Name]>>;
 };
 
-export interface JobContext {
-  store: Store;
-  machine: Machine;
-  /** Aborts on cancel, which a job can only notice if it yields to the event loop now and then. */
-  signal: AbortSignal;
-  report(progress: JobProgress): void;
-}
+export type JobContext = JobControls & Pick<HostContext, 'store' | 'machine'>;
 
 /** The default export of a `jobs/<kind>.job.ts` file. Input and result cross threads, so are plain data. */
 export interface JobDefinition<Input, Result> {

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { MemscopeError, type Reply } from '../../shared/model/errors';
 import type { Job } from '../../shared/model/job';
 import { registeredTwice } from '../../shared/model/names';
+import type { JobControls } from '../support/job-controls';
 import type { JobContext, JobDefinition, JobRunner } from './context';
 
 /** Runs one job to its end, in a thread or in this one. Never rejects. */
 export type JobExecutor = <Input, Result>(
   definition: JobDefinition<Input, Result>,
   input: Input,
-  controls: Pick<JobContext, 'signal' | 'report'>,
+  controls: JobControls,
 ) => Promise<Reply<Result>>;
 
 interface Entry {

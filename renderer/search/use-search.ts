@@ -1,12 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useMemo } from 'react';
-import type { SearchOverview } from '../../shared/api/calls/search';
-import {
-  joinGroups,
-  type SearchCursor,
-  type SearchFilters,
-  type SessionHits,
-} from '../../shared/model/search';
+import type { SearchFilters, SearchOverview } from '../../shared/api/calls/search';
+import { joinGroups, type SearchCursor, type SessionHits } from '../../shared/model/search';
 import { call } from '../app/calls';
 import { useSettled, useVisitState } from '../ui';
 

@@ -50,6 +50,8 @@ export const calls = mergeOnce('call', hostCalls, shellCalls);
 export type CallName = keyof typeof calls;
 export type HostCallName = keyof typeof hostCalls;
 export type InputOf<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+/** As its handler gets it, with the defaults filled in. */
+export type CheckedInputOf<Name extends CallName> = z.output<(typeof calls)[Name]['input']>;
 export type OutputOf<Name extends CallName> = OutputOfSpec<(typeof calls)[Name]>;
 
 export type PushName = keyof Pushes;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stepNumber } from '../model/places';
 
 /**
  * The thread that answers a call.
@@ -30,5 +31,10 @@ export function declareCall<L extends CallGroup, Shape extends z.ZodRawShape>(
 export type OutputOfSpec<Spec> = Spec extends CallSpec<CallGroup, z.ZodType, infer Output> ? Output : never;
 
 export const sessionId = z.string().min(1).max(1024);
-export { stepNumber } from '../model/places';
+export { stepNumber };
 export const filePath = z.string().min(1).max(32_768);
+
+export const atStep = { id: sessionId, step: stepNumber };
+export const atOptionalStep = { id: sessionId, step: stepNumber.optional() };
+/** Both ends are included. */
+export const stepSpan = { fromStep: stepNumber, toStep: stepNumber };

@@ -1,4 +1,5 @@
 import type { Insights } from './insights';
+import { withThousands } from './thousands';
 import { type CarriedKind, type MishapKind, type MissCause, UNLOGGED } from './usage';
 
 /** The words that the command and the screen share. */
@@ -57,7 +58,7 @@ export function shortCount(count: number): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function shareOf(part: number, whole: number): string {

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import type { BlockKind, Role } from './content';
+import { stepNumber } from './places';
 import type { Session } from './session';
 import type { TextSpan } from './text-match';
 
@@ -7,17 +9,6 @@ export const MAX_FIND_MATCHES = 10_000;
 /** A search reads this many steps in no time. */
 export const FEW_UNINDEXED_STEPS = 500;
 export const ROLES = ['user', 'assistant', 'tool', 'system'] as const satisfies Role[];
-
-export interface SearchFilters {
-  session?: string | undefined;
-  /** The agent's name or its format, in any letter case. */
-  agent?: string | undefined;
-  /** The project's path, or its last folders. */
-  project?: string | undefined;
-  role?: Role | undefined;
-  /** Calls of this tool, and their results. */
-  tool?: string | undefined;
-}
 
 /** The first block of a step that matches. */
 export interface SearchHit {
@@ -42,14 +33,15 @@ export interface SessionHits {
 }
 
 /** Where a search goes on. It goes over the sessions once for the phrase, and again for its words. */
-export interface SearchCursor {
-  exact: boolean;
-  session: string;
-  lastActivityAt: number | null;
-  step: number;
+export const searchCursorSchema = z.object({
+  exact: z.boolean(),
+  session: z.string().min(1).max(1024),
+  lastActivityAt: z.number().nullable(),
+  step: stepNumber,
   /** The hits that this session has given so far. */
-  found: number;
-}
+  found: z.int().min(0),
+});
+export type SearchCursor = z.infer<typeof searchCursorSchema>;
 
 export interface SearchPage {
   groups: SessionHits[];

@@ -24,38 +24,27 @@ export const UNLOGGED = 'unlogged';
 export const SEARCHES = 'grep, rg and find';
 
 /** Sums over calls. Costs leave out the unpriced calls. */
-export interface Spending {
-  calls: number;
+const NO_SPENDING = {
+  calls: 0,
   /** Calls to a model that has no list price. */
-  unpricedCalls: number;
+  unpricedCalls: 0,
   /** Responses for which the log has no usage. */
-  unloggedCalls: number;
+  unloggedCalls: 0,
   /** With those read from the cache and written to it. */
-  inputTokens: number;
-  cachedTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
+  inputTokens: 0,
+  cachedTokens: 0,
+  cacheWriteTokens: 0,
+  outputTokens: 0,
   /** Of the input that was neither read from the cache nor written to it. */
-  freshUsd: number;
-  cachedUsd: number;
-  cacheWriteUsd: number;
-  outputUsd: number;
-}
+  freshUsd: 0,
+  cachedUsd: 0,
+  cacheWriteUsd: 0,
+  outputUsd: 0,
+};
+export type Spending = typeof NO_SPENDING;
 
 export function noSpending(): Spending {
-  return {
-    calls: 0,
-    unpricedCalls: 0,
-    unloggedCalls: 0,
-    inputTokens: 0,
-    cachedTokens: 0,
-    cacheWriteTokens: 0,
-    outputTokens: 0,
-    freshUsd: 0,
-    cachedUsd: 0,
-    cacheWriteUsd: 0,
-    outputUsd: 0,
-  };
+  return { ...NO_SPENDING };
 }
 
 export function addSpending(sum: Spending, more: Spending, times = 1): void {

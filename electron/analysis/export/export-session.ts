@@ -1,14 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
+import type { CheckedInputOf, InputOf } from '../../../shared/api/contract';
 import { MemscopeError } from '../../../shared/model/errors';
-import {
-  type ExportFormat,
-  type ExportPreview,
-  type ExportResult,
-  exportExtension,
-  type ReportPage,
-} from '../../../shared/model/export';
+import { type ExportPreview, type ExportResult, exportExtension } from '../../../shared/model/export';
 import { INCIDENT_EVENT_TYPES, type IncidentRecord } from '../../../shared/model/incident';
 import type { JobProgress } from '../../../shared/model/job';
+import type { JobControls } from '../../support/job-controls';
 import type { Machine } from '../../support/machine';
 import { saveInPieces } from '../../support/save-files';
 import type { SessionView } from '../session-view';
@@ -20,31 +16,17 @@ import { lossToReport, reportOf } from './report/report';
 import { ancestorsOf } from './session-masker';
 import { WRITERS } from './writers';
 
-export interface ExportScope {
-  id: string;
-  /** The step of a compaction, to take only the steps around it. */
-  compaction?: number;
-}
+export type ExportScope = InputOf<'share.preview'>;
 
-export interface ExportRequest extends ExportScope {
-  format: ExportFormat;
-  /** Of a report; HTML by default. */
-  page?: ReportPage;
+export interface ExportRequest extends CheckedInputOf<'share.export'> {
   /** For a report's restore note. */
   pins?: readonly string[];
-  /** Where an incident opens. A report is about the latest compaction at or before it. */
-  step?: number;
-  mask: boolean;
   /** Written whole or not at all. */
   path: string;
   overwrite?: boolean;
 }
 
-interface Surroundings {
-  machine: Machine;
-  signal: AbortSignal;
-  report(progress: JobProgress): void;
-}
+type Surroundings = JobControls & { machine: Machine };
 
 const PAUSE_EVERY_MS = 50;
 

@@ -1,6 +1,7 @@
 import type { ExportFormat } from '../../../shared/model/export';
 import type { IncidentHeader, IncidentRecord, IncidentStep } from '../../../shared/model/incident';
 import { isLeftOut } from '../../../shared/model/incident';
+import { isoTime } from '../../../shared/model/iso-time';
 import { csvCell, fenced, inertJson, markdownLiteral } from '../../support/inert-text';
 import { oneLine } from '../../support/text';
 import { formatTokens } from '../format-tokens';
@@ -12,10 +13,6 @@ type Writer = (
   /** Our calibrated estimate of the window after a step. */
   estimateAt: (step: number) => number,
 ) => Iterable<string>;
-
-function isoTime(time: number | null): string | null {
-  return time === null ? null : new Date(time).toJSON();
-}
 
 function* stepsOf(records: Iterable<IncidentRecord>): Generator<IncidentStep> {
   for (const record of records) if (record.type === 'step') yield record;

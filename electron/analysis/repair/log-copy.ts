@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import type { JobProgress } from '../../../shared/model/job';
 import type { RepairReport } from '../../../shared/model/repair';
 import { lineStretches } from '../../importers/reading/json-lines';
 import type { LogText } from '../../importers/reading/log-file';
+import type { JobControls } from '../../support/job-controls';
 import { asObject, type JsonObject } from '../../support/json';
 import { append } from '../../support/lists';
 
@@ -17,11 +17,6 @@ export interface Entry {
   added?: JsonObject[];
 }
 
-export interface Progress {
-  signal: AbortSignal;
-  report(progress: JobProgress): void;
-}
-
 const PIECE_CHARS = 1 << 20;
 
 /** A log's records while they are mended. Those that no change touches are written as they were. */
@@ -33,7 +28,7 @@ export class LogCopy {
   private readonly byLine = new Map<number, Entry[]>();
 
   /** Reading mends damaged lines: each whole record gets a line of its own, and the rest is left out. */
-  static async read(log: LogText, { signal, report }: Progress): Promise<LogCopy> {
+  static async read(log: LogText, { signal, report }: JobControls): Promise<LogCopy> {
     const copy = new LogCopy();
     for await (const { batches } of lineStretches(log, 0, 1)) {
       for (const { records, warnings, bytes, start } of batches) {

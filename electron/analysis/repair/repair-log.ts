@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import type { RepairableFormat, RepairReport } from '../../../shared/model/repair';
 import type { ImportWarning } from '../../../shared/model/session';
 import type { LogText } from '../../importers/reading/log-file';
+import type { JobControls } from '../../support/job-controls';
 import { saveInPieces } from '../../support/save-files';
 import type { SessionView } from '../session-view';
 import type { Dialect } from './dialect';
 import { claudeCode } from './dialects/claude-code';
 import { codex } from './dialects/codex';
 import { pi } from './dialects/pi';
-import { LogCopy, type Progress } from './log-copy';
+import { LogCopy } from './log-copy';
 import { BlockMender } from './mend-blocks';
 import { dropOutdatedCopies, mendChain } from './mend-chain';
 import { type Needs, needsOf } from './needs';
@@ -23,7 +24,7 @@ interface ImportedLog {
   warnings: ImportWarning[];
 }
 
-interface Target extends Progress {
+interface Target extends JobControls {
   path: string;
   overwrite?: boolean;
 }

@@ -1,3 +1,4 @@
+import type { CheckedInputOf } from '../../../shared/api/contract';
 import { type FindMatch, type FindPage, MAX_FIND_MATCHES } from '../../../shared/model/search';
 import { foldCase, patternOf, spansOf } from '../../../shared/model/text-match';
 import type { StepRange } from '../../../shared/model/window';
@@ -8,7 +9,7 @@ import { ownOffsets, searchedText } from './searched-text';
 /** Occurrences of a phrase in one session. It starts at `fromStep` and wraps, so that the nearest come first. */
 export function findInSession(
   library: Library,
-  { id, text, fromStep, after }: { id: string; text: string; fromStep: number; after: number | null },
+  { id, text, fromStep, after }: CheckedInputOf<'search.inSession'>,
   pageMs: number = PAGE_MS,
 ): FindPage {
   const reader = library.open(id);

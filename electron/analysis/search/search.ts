@@ -1,11 +1,7 @@
+import type { SearchFilters } from '../../../shared/api/calls/search';
+import type { CheckedInputOf } from '../../../shared/api/contract';
 import { type BlockInfo, ROLE_OF_KIND } from '../../../shared/model/content';
-import type {
-  SearchCursor,
-  SearchFilters,
-  SearchHit,
-  SearchPage,
-  SessionHits,
-} from '../../../shared/model/search';
+import type { SearchHit, SearchPage, SessionHits } from '../../../shared/model/search';
 import type { Session } from '../../../shared/model/session';
 import type { LazyStep } from '../../../shared/model/step';
 import { wordsOf } from '../../../shared/model/text-match';
@@ -20,13 +16,7 @@ export const PAGE_MS = 300;
 /** How far before its result a tool call is looked for. */
 const CALL_LOOKBACK_STEPS = 64;
 
-export interface SearchRequest extends SearchFilters {
-  text: string;
-  phraseOnly: boolean;
-  limit: number;
-  perSession?: number | undefined;
-  after: SearchCursor | null;
-}
+type SearchRequest = CheckedInputOf<'search.all'>;
 
 /** What a search reads. */
 export interface Library {

@@ -1,10 +1,10 @@
+import type { SearchFilters } from '../../../shared/api/calls/search';
 import { ROLE_OF_KIND, type Role } from '../../../shared/model/content';
 import { MemscopeError } from '../../../shared/model/errors';
 import { isoTime } from '../../../shared/model/iso-time';
 import {
   joinGroups,
   type SearchCursor,
-  type SearchFilters,
   type SearchHit,
   type SearchPage,
   type SessionHits,

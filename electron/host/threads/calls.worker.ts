@@ -3,7 +3,7 @@ import type { Push } from '../../../shared/api/contract';
 import { MemscopeError, type Reply, unwrap } from '../../../shared/model/errors';
 import { Store } from '../../store/store';
 import { workerPath } from '../../support/workers';
-import type { HostContext, JobDefinition, Service } from '../context';
+import type { HostContext, Service } from '../context';
 import { dispatch } from '../dispatch';
 import { handlers } from '../handlers';
 import { createJobRunner, type JobExecutor } from '../job-runner';
@@ -29,18 +29,13 @@ let isClosing = false;
 const send = (message: FromGroup): void => port.postMessage(message);
 const publish = (push: Push): void => send({ type: 'push', push });
 
-const execute: JobExecutor = <Input, Result>(
-  { kind }: JobDefinition<Input, Result>,
-  input: Input,
-  controls: Parameters<JobExecutor>[2],
-) =>
+const execute: JobExecutor = ({ kind }, input, controls) =>
   replyOf(async () => {
     if (group !== 'write')
       throw new MemscopeError('internal', `The ${group} group cannot start the job "${kind}".`);
     if (isClosing) throw new MemscopeError('cancelled', 'Memscope is closing.');
-    return unwrap(
-      await runJobInThread(workerPath('job'), { kind, input, storeFolder, machine }, controls),
-    ) as Result;
+    const job = { kind, input, storeFolder, machine };
+    return unwrap(await runJobInThread(workerPath('job'), job, controls));
   });
 
 /** Tried again by every request until it works, so a store that has been put right needs no restart. */

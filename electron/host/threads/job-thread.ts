@@ -1,16 +1,16 @@
 import { Worker } from 'node:worker_threads';
 import type { Reply } from '../../../shared/model/errors';
-import type { JobContext } from '../context';
+import type { JobControls } from '../../support/job-controls';
 import { crashFailure, type FromJob, type JobSetup } from './protocol';
 
 /** How long a cancelled job may take to stop by itself. SQLite rolls back what it leaves half done. */
 const CANCEL_GRACE_MS = 5000;
 
-export function runJobInThread(
+export function runJobInThread<Result>(
   file: string,
   setup: JobSetup,
-  { signal, report }: Pick<JobContext, 'signal' | 'report'>,
-): Promise<Reply> {
+  { signal, report }: JobControls,
+): Promise<Reply<Result>> {
   const worker = new Worker(file, { workerData: setup });
   return new Promise((resolve) => {
     let timer: NodeJS.Timeout | undefined;
@@ -21,7 +21,7 @@ export function runJobInThread(
     signal.addEventListener('abort', cancel);
     worker.on('message', (message: FromJob) => {
       if (message.type === 'progress') report(message.progress);
-      else resolve(message.reply);
+      else resolve(message.reply as Reply<Result>);
     });
     worker.on('error', (error) => {
       console.error(error);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CompactionResult } from '../../model/compaction-result';
 import { settingsChangeSchema } from '../../model/compaction-settings';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { atOptionalStep, declareCall } from '../define';
 
 /** `step` and `line` say where the window was copied, and `sessionId` names the copy. */
 export interface CompactedCopy extends Omit<CompactionResult, 'step' | 'retryAt'> {
@@ -13,8 +13,7 @@ export interface CompactedCopy extends Omit<CompactionResult, 'step' | 'retryAt'
 export const compactCalls = {
   /** Forks a session after a step, by default the last, and compacts the fork without review. */
   'compact.copy': declareCall('write', {
-    id: sessionId,
-    step: stepNumber.optional(),
+    ...atOptionalStep,
     settings: settingsChangeSchema.default({}),
     pins: z.array(z.string().trim()).default([]),
     focus: z.string().optional(),

@@ -4,7 +4,7 @@ import { settingsChangeSchema } from '../../model/compaction-settings';
 import type { Assessment, EngineStatus, ReviewDetail, ReviewQueue, SavedEdit } from '../../model/review';
 import { WINDOW_EXPORT_FORMATS, type WindowExport } from '../../model/window-export';
 import type { AgentWindow, Appended } from '../agent';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { atOptionalStep, declareCall, sessionId, stepNumber } from '../define';
 
 const name = z.string().max(4096);
 const wish = z.string().max(10_000);
@@ -65,7 +65,7 @@ export const engineCalls = {
     n: z.number().int().min(1),
   }).returns<{ text: string }>(),
   /** With `step`, only if that is the latest compaction. */
-  'engine.undo': declareCall('write', { id: sessionId, step: stepNumber.optional() }).returns<{
+  'engine.undo': declareCall('write', atOptionalStep).returns<{
     sessionId: string;
   }>(),
   'engine.pin': declareCall('write', {
@@ -80,8 +80,7 @@ export const engineCalls = {
   'engine.status': declareCall('read', { id: sessionId }).returns<EngineStatus | null>(),
   /** Any session's window after a step, by default the last. */
   'engine.export': declareCall('analysis', {
-    id: sessionId,
-    step: stepNumber.optional(),
+    ...atOptionalStep,
     format: z.enum(WINDOW_EXPORT_FORMATS),
   }).returns<WindowExport>(),
 };
@@ -93,8 +92,7 @@ export const reviewCalls = {
    */
   'review.start': declareCall('write', {
     ticket,
-    id: sessionId,
-    step: stepNumber.optional(),
+    ...atOptionalStep,
     settings: settingsChangeSchema.default({}),
     focus: wish.optional(),
     /** Lets a fork's compaction save notes, as a live session's does. */

@@ -6,7 +6,7 @@ import type {
   GuardStatus,
   LineageEntry,
 } from '../../model/guard-history';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { atStep, declareCall, sessionId, stepSpan } from '../define';
 
 export const MAX_DECISIONS = 5000;
 
@@ -17,16 +17,12 @@ export const guardsCalls = {
   /** The first session first, and each before its continuations. Empty for a session that never rotated. */
   'guards.lineage': declareCall('read', { id: sessionId }).returns<LineageEntry[]>(),
   /** What touches the steps, thinned to a few hundred marks a lane. */
-  'guards.lanes': declareCall('analysis', {
-    id: sessionId,
-    fromStep: stepNumber,
-    toStep: stepNumber,
-  }).returns<GuardLanes>(),
+  'guards.lanes': declareCall('analysis', { id: sessionId, ...stepSpan }).returns<GuardLanes>(),
   'guards.decisions': declareCall('analysis', {
     id: sessionId,
     limit: z.number().int().min(1).max(MAX_DECISIONS),
   }).returns<DecisionPage>(),
-  'guards.why': declareCall('analysis', { id: sessionId, step: stepNumber }).returns<Explanation>(),
+  'guards.why': declareCall('analysis', atStep).returns<Explanation>(),
   'guards.clearCooldown': declareCall('write', { id: sessionId }).returns<void>(),
   'guards.resetBreaker': declareCall('write', { id: sessionId }).returns<void>(),
 };

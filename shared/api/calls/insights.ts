@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { breakdownSchema, insightFilters, insightsSchema, type StepCost } from '../../model/insights';
 import type { Job } from '../../model/job';
 import { ITEM_KINDS } from '../../model/usage';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { atStep, declareCall, sessionId } from '../define';
 
 export const insightsCalls = {
   /** From the stored figures. Where it says that some are pending, call `insights.measure`. */
@@ -14,7 +14,7 @@ export const insightsCalls = {
   }).returns(breakdownSchema),
   /** Brings the figures up to date: those of one session and its relatives, or all. */
   'insights.measure': declareCall('write', { session: sessionId.optional() }).returns<Job<void>>(),
-  'insights.step': declareCall('analysis', { id: sessionId, step: stepNumber }).returns<StepCost>(),
+  'insights.step': declareCall('analysis', atStep).returns<StepCost>(),
   /** The context limit that the price list gives for a model. */
   'insights.limit': declareCall('analysis', { model: z.string().max(1000) }).returns<number | null>(),
 };

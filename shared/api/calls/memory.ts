@@ -20,7 +20,7 @@ import {
   type Procedure,
   type ProcedureVersion,
 } from '../../model/procedures';
-import { declareCall, filePath, sessionId, stepNumber } from '../define';
+import { atOptionalStep, declareCall, filePath, sessionId, stepNumber } from '../define';
 
 const text = z.string().max(1_000_000);
 const filename = z.string().max(1024);
@@ -52,9 +52,7 @@ export const memoryCalls = {
   /** Returns how many entries were new. */
   'memory.importNotes': declareCall('write', { target, text }).returns<number>(),
   /** Flushes the window after `step`, by default the last. */
-  'memory.flush': declareCall('write', { id: sessionId, step: stepNumber.optional() }).returns<
-    Job<NotesFlushed>
-  >(),
+  'memory.flush': declareCall('write', atOptionalStep).returns<Job<NotesFlushed>>(),
   'memory.marks': declareCall('analysis', { id: sessionId }).returns<MemoryMark[]>(),
 
   /** Best first; with no query, latest first. `total` counts the whole library. */

@@ -5,7 +5,7 @@ import { type Run, replaySpecSchema } from '../../model/replay';
 import type { EngineFrame, EngineTrack } from '../../model/replay-engine';
 import { type SeedRun, seedsSchema } from '../../model/replay-seeds';
 import { type SubjectRecording, subjectSettingsSchema } from '../../model/replay-subject';
-import { declareCall, filePath, sessionId, stepNumber } from '../define';
+import { declareCall, filePath, sessionId, stepNumber, stepSpan } from '../define';
 
 /** Names a folder, so it can hold nothing that leads out of one. */
 export const runId = z.string().regex(/^[a-z0-9-]{1,64}$/, 'This is not the id of a replay.');
@@ -20,11 +20,7 @@ export const replayCalls = {
   'replay.checks': declareCall('read', { id: runId, step: stepNumber }).returns<Record<string, number>>(),
   /** These three are for the engine's policies. */
   'replay.engineFrame': declareCall('analysis', { id: runId, step: stepNumber }).returns<EngineFrame>(),
-  'replay.engineTrack': declareCall('analysis', {
-    id: runId,
-    fromStep: stepNumber,
-    toStep: stepNumber,
-  }).returns<EngineTrack>(),
+  'replay.engineTrack': declareCall('analysis', { id: runId, ...stepSpan }).returns<EngineTrack>(),
   'replay.commitsAround': declareCall('analysis', { id: runId, step: stepNumber }).returns<
     Record<'before' | 'after', number | null>
   >(),

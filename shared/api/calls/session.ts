@@ -8,7 +8,7 @@ import type { Step } from '../../model/step';
 import type { ContextSize, Timeline } from '../../model/timeline';
 import type { EpochReason } from '../../model/window';
 import { type BlockSummary, windowReportSchema } from '../../model/window-report';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { atOptionalStep, atStep, declareCall, sessionId, stepNumber, stepSpan } from '../define';
 
 export interface SessionOverview {
   session: Session;
@@ -69,7 +69,6 @@ export interface FixedText {
 export const MAX_STEPS_PER_PAGE = 500;
 export const MAX_TEXT_SLICE = 1_000_000;
 
-const atStep = { id: sessionId, step: stepNumber };
 /** Adds whole texts to a report. A screen reads them in parts, when they come into view. */
 const texts = z.boolean().default(false);
 
@@ -84,8 +83,7 @@ export const sessionCalls = {
   /** At most `maxBuckets` buckets (and over a quarter as many) that cover both steps. */
   'session.timeline': declareCall('read', {
     id: sessionId,
-    fromStep: stepNumber,
-    toStep: stepNumber,
+    ...stepSpan,
     maxBuckets: z.number().int().min(1).max(16_384),
   }).returns<Timeline>(),
   /** For each time, the last step at or before it (0 if none is). */
@@ -99,20 +97,14 @@ export const sessionCalls = {
     count: z.number().int().min(1).max(MAX_STEPS_PER_PAGE),
   }).returns<StepPreview[]>(),
   /** The window after a step, by default the last. */
-  'session.window': declareCall('read', { id: sessionId, step: stepNumber.optional(), texts }).returns(
-    windowReportSchema,
-  ),
+  'session.window': declareCall('read', { ...atOptionalStep, texts }).returns(windowReportSchema),
   /** The blocks that make up one item of the fixed part of the window after a step. */
   'session.fixedTexts': declareCall('read', {
     ...atStep,
     type: z.enum(FIXED_TYPES),
     name: z.string(),
   }).returns<FixedText[]>(),
-  'session.windowDiff': declareCall('read', {
-    id: sessionId,
-    fromStep: stepNumber,
-    toStep: stepNumber,
-  }).returns<WindowDiff>(),
+  'session.windowDiff': declareCall('read', { id: sessionId, ...stepSpan }).returns<WindowDiff>(),
   'session.text': declareCall('read', {
     ...atStep,
     block: z.number().int().min(0),

@@ -14,7 +14,9 @@ export const shareCalls = {
   'share.export': declareCall('write', {
     ...scope,
     format: z.enum(EXPORT_FORMATS),
+    /** Of a report; HTML by default. */
     page: z.enum(REPORT_PAGES).optional(),
+    /** Where an incident opens. A report is about the latest compaction at or before it. */
     step: stepNumber.optional(),
     mask: z.boolean().default(true),
   }).returns<Job<ExportResult>>(),

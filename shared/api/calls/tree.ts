@@ -11,7 +11,7 @@ import {
   type ViewName,
 } from '../../model/tree';
 import type { StepRange } from '../../model/window';
-import { declareCall, sessionId, stepNumber } from '../define';
+import { declareCall, sessionId, stepNumber, stepSpan } from '../define';
 import { runId } from './replay';
 
 const treeRef = z.union([z.object({ run: runId }), z.object({ session: sessionId })]);
@@ -137,8 +137,7 @@ export const treeCalls = {
   'tree.frame': declareCall('read', { run: runId, step: stepNumber, view }).returns<ViewFrame>(),
   'tree.sizes': declareCall('read', {
     run: runId,
-    fromStep: stepNumber,
-    toStep: stepNumber,
+    ...stepSpan,
     maxBuckets: z.number().int().min(1).max(4096),
   }).returns<SizeBucket[]>(),
   /** The nearest steps on either side at which the view merged. */
