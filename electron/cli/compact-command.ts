@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { CompactedCopy } from '../../shared/api/calls/compact';
+import type { CompactedCopy } from '../../shared/api/calls/engine';
 import type { CompactionSettings, StrategyName } from '../../shared/model/compaction-settings';
 import { MemscopeError } from '../../shared/model/errors';
 import type { WindowExport, WindowExportFormat } from '../../shared/model/window-export';

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { Reply } from '../model/errors';
 import { mergeOnce } from '../model/names';
-import { compactCalls } from './calls/compact';
 import { connectCalls } from './calls/connect';
 import { engineCalls, reviewCalls } from './calls/engine';
 import { guardsCalls } from './calls/guards';
@@ -13,7 +12,6 @@ import { lossCalls } from './calls/loss';
 import { memoryCalls } from './calls/memory';
 import { modelsCalls } from './calls/models';
 import { pinCalls } from './calls/pins';
-import { repairCalls } from './calls/repair';
 import { replayCalls } from './calls/replay';
 import { searchCalls } from './calls/search';
 import { sessionCalls } from './calls/session';
@@ -37,9 +35,7 @@ export const hostCalls = mergeOnce(
   memoryCalls,
   searchCalls,
   shareCalls,
-  repairCalls,
   liveCalls,
-  compactCalls,
   insightsCalls,
   connectCalls,
   pinCalls,

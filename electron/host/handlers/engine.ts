@@ -1,9 +1,11 @@
 import type { engineCalls } from '../../../shared/api/calls/engine';
 import { MemscopeError } from '../../../shared/model/errors';
+import { isoTime } from '../../../shared/model/iso-time';
 import { exportWindow } from '../../engine/export/export-window';
 import { currentSession } from '../../engine/live-window';
 import { engineStatus } from '../../engine/status';
 import { storedModel } from '../../models/stored';
+import { SessionReader } from '../../store/session-reader';
 import { findSession } from '../../store/sessions';
 import { TreeReader } from '../../store/tree/tree-reader';
 import { findSessionTree } from '../../store/tree/trees';
@@ -51,6 +53,16 @@ export const engineHandlers: HandlersFor<typeof engineCalls> = {
     service(startEngine).run((engine, signal) =>
       engine.compact(engine.currentId(id), { ...request, signal }),
     ),
+
+  'compact.copy': ({ id, step: asked, settings, pins, focus, summary }, { store, service }) =>
+    service(startEngine).run(async (engine, signal) => {
+      const reader = new SessionReader(store, id);
+      const step = asked ?? Math.max(0, reader.session.steps - 1);
+      const fork = engine.fork(id, step, { ...settings, review: 'never' });
+      for (const fact of pins) if (fact !== '') engine.setPinned(fork, fact, true);
+      const result = await engine.compact(fork, { trigger: 'manual', focus, summary, signal });
+      return { ...result, retryAt: isoTime(result.retryAt), step, line: reader.lazyStep(step).line };
+    }),
 
   'engine.zoom': ({ id, message, n }, { store }) =>
     store.read(() => {

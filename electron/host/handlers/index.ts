@@ -1,7 +1,6 @@
 import type { hostCalls } from '../../../shared/api/contract';
 import { mergeOnce } from '../../../shared/model/names';
 import type { HandlersFor } from '../context';
-import { compactHandlers } from './compact';
 import { connectHandlers } from './connect';
 import { engineHandlers } from './engine';
 import { guardsHandlers } from './guards';
@@ -13,7 +12,6 @@ import { lossHandlers } from './loss';
 import { memoryHandlers } from './memory';
 import { modelsHandlers } from './models';
 import { pinHandlers } from './pins';
-import { repairHandlers } from './repair';
 import { replayHandlers } from './replay';
 import { reviewHandlers } from './review';
 import { searchHandlers } from './search';
@@ -36,9 +34,7 @@ export const handlers: HandlersFor<typeof hostCalls> = mergeOnce(
   memoryHandlers,
   searchHandlers,
   shareHandlers,
-  repairHandlers,
   liveHandlers,
-  compactHandlers,
   insightsHandlers,
   connectHandlers,
   pinHandlers,

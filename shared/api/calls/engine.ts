@@ -33,6 +33,13 @@ const verdict = z.discriminatedUnion('action', [
   z.object({ action: z.literal('regenerate'), note: wish.optional(), tailFrom: stepNumber.optional() }),
 ]);
 
+/** `step` and `line` say where the window was copied, and `sessionId` names the copy. */
+export interface CompactedCopy extends Omit<CompactionResult, 'step' | 'retryAt'> {
+  step: number;
+  line: number | null;
+  retryAt: string | null;
+}
+
 /** Sessions that our engine writes. An id that has rotated stands for the session in which it goes on. */
 export const engineCalls = {
   'engine.create': declareCall('write', {
@@ -59,6 +66,14 @@ export const engineCalls = {
     focus: wish.optional(),
     summary: summary.optional(),
   }).returns<CompactionResult>(),
+  /** Forks a session after a step, by default the last, and compacts the fork without review. */
+  'compact.copy': declareCall('write', {
+    ...atOptionalStep,
+    settings: settingsChangeSchema.default({}),
+    pins: z.array(z.string().trim()).default([]),
+    focus: z.string().optional(),
+    summary: z.string().optional(),
+  }).returns<CompactedCopy>(),
   'engine.zoom': declareCall('read', {
     id: sessionId,
     message: stepNumber,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { EXPORT_FORMATS, type ExportPreview, type ExportResult, REPORT_PAGES } from '../../model/export';
 import type { IncidentInfo } from '../../model/incident';
 import type { Job } from '../../model/job';
+import type { RepairReport } from '../../model/repair';
 import { declareCall, sessionId, stepNumber } from '../define';
 
 /** With `compaction`, only the steps around the compaction at that step. */
@@ -20,6 +21,8 @@ export const shareCalls = {
     step: stepNumber.optional(),
     mask: z.boolean().default(true),
   }).returns<Job<ExportResult>>(),
+  /** Writes a mended copy of the session's log to a temporary file, which the page fetches with `share.take`. */
+  'repair.start': declareCall('write', { id: sessionId }).returns<Job<RepairReport>>(),
   /** The next piece of a finished export. The file is deleted after its last piece. */
   'share.take': declareCall('write', { jobId: z.string(), offset: z.number().int().min(0) }).returns<{
     base64: string;
