@@ -15,9 +15,9 @@ export interface ChainBreak extends BreakEffect {
 }
 
 /** A link, with the others on the way back from `lastStep`, which is the last step to hang from it. */
-interface Sighting {
+interface SeenLink {
   link: Omit<BrokenLink, 'line'> & { line: number | null };
-  chain: Sighting['link'][];
+  chain: SeenLink['link'][];
   lastStep: number;
 }
 
@@ -26,20 +26,20 @@ export function chainBreaks(view: SessionView): ChainBreak[] {
   const bridges = view.events<ChainBridged>(['chain-bridged']).filter(({ at }) => at === 'message');
   const found = new Set(bridges.filter(({ line }) => mended.has(line ?? 0)).map((it) => it.missingParent));
   const cuts = view.events<ChainCut>(['chain-cut']);
-  const sightings = lastSightings(cuts);
+  const seenLinks = lastSeenLinks(cuts);
   const missing = bridges
     .filter(({ missingParent }) => !found.has(missingParent))
     .map((bridge): ChainBreak => {
       const { line, missingParent } = bridge;
-      const sighting = cuts.length > 0 ? sightings.get(line) : sightingOf(view, bridge);
+      const seenLink = cuts.length > 0 ? seenLinks.get(line) : seenLinkOf(view, bridge);
       const step = ownStep(view, bridge.step, line);
-      return { cause: 'missing', line, step, missingParent, ...effectOf(view, sighting) };
+      return { cause: 'missing', line, step, missingParent, ...effectOf(view, seenLink) };
     });
-  const stale = [...sightings.values()]
+  const stale = [...seenLinks.values()]
     .filter(({ link }) => link.cause === 'stale')
-    .map((sighting): ChainBreak => {
-      const { line, skipped } = sighting.link;
-      return { cause: 'stale', line, step: ownStep(view, skipped.to, line), ...effectOf(view, sighting) };
+    .map((seenLink): ChainBreak => {
+      const { line, skipped } = seenLink.link;
+      return { cause: 'stale', line, step: ownStep(view, skipped.to, line), ...effectOf(view, seenLink) };
     });
   const exported = view.events<BreakEffect & { type: 'chain-break' }>(['chain-break']);
   return [...missing, ...stale, ...exported].sort((a, b) => a.step - b.step);
@@ -51,35 +51,35 @@ function ownStep(view: SessionView, stepBefore: number, line: number | null): nu
 }
 
 /** By the line of the link. */
-function lastSightings(cuts: ChainCut[]): Map<number | null, Sighting> {
-  const sightings = new Map<number | null, Sighting>();
+function lastSeenLinks(cuts: ChainCut[]): Map<number | null, SeenLink> {
+  const seenLinks = new Map<number | null, SeenLink>();
   for (const [nth, { links }] of cuts.entries()) {
     const next = cuts[nth + 1];
     const lastStep = next ? next.firstStep - 1 : Number.POSITIVE_INFINITY;
-    for (const link of links) sightings.set(link.line, { link, chain: links, lastStep });
+    for (const link of links) seenLinks.set(link.line, { link, chain: links, lastStep });
   }
-  return sightings;
+  return seenLinks;
 }
 
 /** Where the importer did not follow the chain, a break holds until a summary, or a branch that leaves it. */
-function sightingOf(view: SessionView, { step, line }: SessionEvent<ChainBridged>): Sighting {
+function seenLinkOf(view: SessionView, { step, line }: SessionEvent<ChainBridged>): SeenLink {
   const link = { line, cause: 'missing', skipped: { from: 0, to: step }, state: 'open' } as const;
   const last = view.session.steps - 1;
   const holds = summaryAfter(view, step) === null && presenceIn(view.window(last), step) !== 'absent';
   return { link, chain: [link], lastStep: holds ? Number.POSITIVE_INFINITY : step };
 }
 
-function effectOf(view: SessionView, sighting: Sighting | undefined): Pick<ChainBreak, 'effect' | 'cost'> {
-  if (!sighting) return { effect: 'none' };
-  const { state } = sighting.link;
+function effectOf(view: SessionView, seenLink: SeenLink | undefined): Pick<ChainBreak, 'effect' | 'cost'> {
+  if (!seenLink) return { effect: 'none' };
+  const { state } = seenLink.link;
   if (state === 'rewound') return { effect: 'rewound' };
-  if (state === 'open' && Number.isFinite(sighting.lastStep)) return { effect: 'passed' };
-  const cost = costOf(view, sighting);
+  if (state === 'open' && Number.isFinite(seenLink.lastStep)) return { effect: 'passed' };
+  const cost = costOf(view, seenLink);
   if (cost.skipped.length === 0) return { effect: 'none' };
   return { effect: state === 'open' ? 'at-risk' : 'lost', cost };
 }
 
-function costOf(view: SessionView, { link, chain, lastStep }: Sighting): ResumeCost {
+function costOf(view: SessionView, { link, chain, lastStep }: SeenLink): ResumeCost {
   const end = Math.min(lastStep, view.session.steps - 1);
   const held = (step: number): number[] =>
     step < 0 ? [] : Array.from(windowItems(view.window(step)), (item) => item.step);
@@ -87,7 +87,7 @@ function costOf(view: SessionView, { link, chain, lastStep }: Sighting): ResumeC
     Array.from(new Set(steps), (step) => view.lazyStep(step)).filter(
       ({ sent, blocks }) => sent && blocks.some(({ kind }) => CONVERSATION_KINDS.has(kind)),
     );
-  const passedOver = ({ cause, skipped }: Sighting['link']): number[] =>
+  const passedOver = ({ cause, skipped }: SeenLink['link']): number[] =>
     cause === 'missing' ? held(skipped.to) : Array.from(windowItems([skipped]), ({ step }) => step);
   const unreached = new Set(chain.flatMap(passedOver));
   const all = messages([

@@ -31,20 +31,8 @@ export function blocksOfEntry(step: LazyStep, entry: WindowEntry): WindowBlock[]
   if ('stub' in entry) {
     const { stub } = entry;
     const { kind = 'tool-result', tool, callId } = step.blocks[0] ?? {};
-    const size = { tokens: estimateTokens(stub), length: stub.length };
-    return [
-      {
-        kind,
-        tool,
-        callId,
-        ...size,
-        line: step.line,
-        step: step.step,
-        block: 0,
-        pruned: true,
-        readText: () => stub,
-      },
-    ];
+    const info = { kind, tool, callId, tokens: estimateTokens(stub), length: stub.length, line: step.line };
+    return [{ ...info, step: step.step, block: 0, pruned: true, readText: () => stub }];
   }
   const blocks = step.blocks.map((info, block) => ({
     ...info,

@@ -6,43 +6,41 @@ import { readPreferences, savePreferences } from './profile';
 
 /** The loopback server inside the desktop app. It is off until a person turns it on, which is remembered. */
 export class AgentServer {
-  readonly #host: Host;
-  readonly #bundle: Bundle;
-  #server: LoopbackServer | undefined;
-  #lastSwitch: Promise<unknown> = Promise.resolve();
+  private server: LoopbackServer | undefined;
+  private lastSwitch: Promise<unknown> = Promise.resolve();
 
-  constructor(host: Host, bundle: Bundle) {
-    this.#host = host;
-    this.#bundle = bundle;
-  }
+  constructor(
+    private readonly host: Host,
+    private readonly bundle: Bundle,
+  ) {}
 
   get state(): AgentServerState {
-    return { on: this.#server !== undefined, url: this.#server?.url ?? null };
+    return { on: this.server !== undefined, url: this.server?.url ?? null };
   }
 
   restore(): Promise<void> {
-    return this.#switch(readPreferences().agentServer === true);
+    return this.switch(readPreferences().agentServer === true);
   }
 
   async turn(on: boolean): Promise<AgentServerState> {
-    await this.#switch(on);
+    await this.switch(on);
     savePreferences({ agentServer: on });
     return this.state;
   }
 
   close(): Promise<void> {
-    return this.#switch(false);
+    return this.switch(false);
   }
 
   /** One at a time, so that a double click cannot leave a server running unseen. */
-  #switch(on: boolean): Promise<void> {
-    const switched = this.#lastSwitch.then(async () => {
+  private switch(on: boolean): Promise<void> {
+    const switched = this.lastSwitch.then(async () => {
       if (on === this.state.on) return;
-      await this.#server?.close();
-      this.#server = on ? await startServer({ host: this.#host, bundle: this.#bundle }) : undefined;
-      this.#host.publish({ name: 'shell.agentServerChanged', payload: this.state });
+      await this.server?.close();
+      this.server = on ? await startServer({ host: this.host, bundle: this.bundle }) : undefined;
+      this.host.publish({ name: 'shell.agentServerChanged', payload: this.state });
     });
-    this.#lastSwitch = switched.catch(() => {});
+    this.lastSwitch = switched.catch(() => {});
     return switched;
   }
 }

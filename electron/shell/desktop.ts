@@ -76,13 +76,8 @@ function createParts(storeFolder: string, bundle: Bundle): Parts {
   const host = new Host({ storeFolder, machine: thisMachine() });
   const window = new MainWindow(host);
   const keys = new KeyVault((kept) => host.setKeys(kept));
-  return {
-    host,
-    window,
-    keys,
-    opener: new PathOpener(host, window),
-    agentServer: new AgentServer(host, bundle),
-  };
+  const opener = new PathOpener(host, window);
+  return { host, window, keys, opener, agentServer: new AgentServer(host, bundle) };
 }
 
 function answerCalls({ host, window, opener, keys, agentServer }: Parts): void {

@@ -9,54 +9,51 @@ const NO_KEYRING =
 
 /** API keys, encrypted by the system's keychain. They leave this process only towards a model's endpoint. */
 export class KeyVault {
-  readonly #file = profileFile('keys.json');
-  readonly #onChange: (keys: Record<string, string>) => void;
+  private readonly file = profileFile('keys.json');
 
-  constructor(onChange: (keys: Record<string, string>) => void) {
-    this.#onChange = onChange;
-  }
+  constructor(private readonly onChange: (keys: Record<string, string>) => void) {}
 
   /** Hands the keys over. The keychain may first ask the person for leave. */
   async load(): Promise<void> {
-    this.#onChange(await this.#decrypted());
+    this.onChange(await this.decrypted());
   }
 
   async describe(): Promise<KeptKeys> {
     const canKeep = (await encrypt('trial')) !== null;
-    const variables = Object.keys(await this.#decrypted()).sort();
+    const variables = Object.keys(await this.decrypted()).sort();
     return { canKeep, whyNot: canKeep ? null : NO_KEYRING, variables };
   }
 
   async set(variable: string, key: string): Promise<KeptKeys> {
     const encrypted = await encrypt(key);
     if (encrypted === null) throw new MemscopeError('refused', NO_KEYRING);
-    return this.#change(variable, encrypted);
+    return this.change(variable, encrypted);
   }
 
   clear(variable: string): Promise<KeptKeys> {
-    return this.#change(variable, undefined);
+    return this.change(variable, undefined);
   }
 
-  async #change(variable: string, encrypted: string | undefined): Promise<KeptKeys> {
-    this.#write(variable, encrypted);
+  private async change(variable: string, encrypted: string | undefined): Promise<KeptKeys> {
+    this.write(variable, encrypted);
     await this.load();
     return this.describe();
   }
 
-  #write(variable: string, encrypted: string | undefined): void {
-    writePrivateJson(this.#file, { ...readJsonObject(this.#file), [variable]: encrypted });
+  private write(variable: string, encrypted: string | undefined): void {
+    writePrivateJson(this.file, { ...readJsonObject(this.file), [variable]: encrypted });
   }
 
-  async #decrypted(): Promise<Record<string, string>> {
+  private async decrypted(): Promise<Record<string, string>> {
     const keys: Record<string, string> = {};
-    for (const [variable, encrypted] of Object.entries(readJsonObject(this.#file))) {
+    for (const [variable, encrypted] of Object.entries(readJsonObject(this.file))) {
       try {
         const bytes = Buffer.from(String(encrypted), 'base64');
         const { result, shouldReEncrypt } = await safeStorage.decryptStringAsync(bytes);
         keys[variable] = result;
         const renewed = shouldReEncrypt && (await encrypt(result));
         // The person may have changed the key while the keychain worked.
-        if (renewed && readJsonObject(this.#file)[variable] === encrypted) this.#write(variable, renewed);
+        if (renewed && readJsonObject(this.file)[variable] === encrypted) this.write(variable, renewed);
       } catch {
         // The keyring is locked or new. The key shows as not set, and stays in the file for next time.
       }

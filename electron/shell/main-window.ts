@@ -8,37 +8,34 @@ import { rememberedPlace, rememberPlace } from './window-bounds';
 
 /** The app's one window. On macOS the app outlives it, and opens another when asked. */
 export class MainWindow {
-  readonly #host: Host;
-  #window: BrowserWindow | undefined;
+  private window: BrowserWindow | undefined;
 
-  constructor(host: Host) {
-    this.#host = host;
-  }
+  constructor(private readonly host: Host) {}
 
   get current(): BrowserWindow | undefined {
-    return this.#window;
+    return this.window;
   }
 
   /** Brings the window to the front, opening one if there is none, and goes to `hash` if given. */
   show(hash?: string): BrowserWindow {
-    if (!this.#window) return this.#open(hash ?? '');
-    if (this.#window.isMinimized()) this.#window.restore();
-    this.#window.focus();
-    if (hash) load(this.#window, hash);
-    return this.#window;
+    if (!this.window) return this.open(hash ?? '');
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+    if (hash) load(this.window, hash);
+    return this.window;
   }
 
   /** Bounces the icon in the Dock, or flashes it in the taskbar, until the person comes back. */
   askForAttention(): void {
     if (app.dock) app.dock.bounce('critical');
-    else if (!this.#window?.isFocused()) this.#window?.flashFrame(true);
+    else if (!this.window?.isFocused()) this.window?.flashFrame(true);
   }
 
   send(push: Push): void {
-    this.#window?.webContents.send(PUSH_CHANNEL, push);
+    this.window?.webContents.send(PUSH_CHANNEL, push);
   }
 
-  #open(hash: string): BrowserWindow {
+  private open(hash: string): BrowserWindow {
     const { bounds, isMaximized } = rememberedPlace();
     const window = new BrowserWindow({
       ...bounds,
@@ -58,13 +55,13 @@ export class MainWindow {
         spellcheck: false,
       },
     });
-    this.#window = window;
+    this.window = window;
     if (isMaximized) window.maximize();
-    const removeViewer = this.#host.addViewer((push) => this.send(push));
+    const removeViewer = this.host.addViewer((push) => this.send(push));
     window.on('focus', () => window.flashFrame(false));
     window.on('close', () => rememberPlace(window));
     window.on('closed', () => {
-      this.#window = undefined;
+      this.window = undefined;
       removeViewer();
     });
     window.webContents.on('render-process-gone', (_event, { reason }) => {

@@ -7,7 +7,7 @@ import { fateIn, type HeldText, heldSummary } from '../matching/judge';
 import type { SessionView } from '../session-view';
 import { likeness } from '../text/terms';
 import { windowBlocks } from '../window';
-import { bestPassages, type Passage, type Query, queryOf, searchWordsOf } from './recall';
+import { bestPassages, type Passage, queryOf, searchWordsOf, type WordWeights } from './recall';
 
 const MAX_SOURCES = 5;
 /** A step is about what surrounds it: the words that led to a call, and its result. By distance from the step. */
@@ -78,7 +78,7 @@ function askedBy({ blocks, textOf, type }: LazyStep, weight: number): [string, n
   );
 }
 
-function sourcesOf(view: SessionView, lastStep: number, query: Query, leading: Passage[]): Source[] {
+function sourcesOf(view: SessionView, lastStep: number, query: WordWeights, leading: Passage[]): Source[] {
   const window = view.window(lastStep);
   const held = new Holdings(window);
   const cutStep = view.compactions().findLast(({ step }) => step <= lastStep)?.step ?? lastStep;

@@ -4,7 +4,7 @@ import { textStart } from '../../support/text';
 import { Holdings } from '../holdings';
 import type { SessionView } from '../session-view';
 import { likeness } from '../text/terms';
-import { bestPassages, type Query, searchWordsOf } from './recall';
+import { bestPassages, searchWordsOf, type WordWeights } from './recall';
 
 /** Answers an agent's question from what has left its window. */
 
@@ -56,7 +56,7 @@ function wordsOf(text: string): Set<string> {
 /** Best first. */
 export function recall(view: SessionView, question: string, options: RecallOptions): Recalled[] {
   const { count, mask, whole = false, isEcho = () => false } = options;
-  const query: Query = new Map(Array.from(wordsOf(question), (word) => [word, 1]));
+  const query: WordWeights = new Map(Array.from(wordsOf(question), (word) => [word, 1]));
   const held = new Holdings(whole ? [] : view.window());
   const passages = bestPassages(view, view.session.steps, query, {
     count: count * CANDIDATES_PER_ANSWER,
@@ -100,7 +100,7 @@ function withPartner(view: SessionView, place: BlockEntry): BlockEntry[] {
 function partAt(
   view: SessionView,
   { step, block }: BlockEntry,
-  query: Query,
+  query: WordWeights,
   mask: RecallOptions['mask'],
   isMatch: boolean,
 ): RecalledPart {
@@ -114,7 +114,7 @@ function partAt(
 }
 
 /** Of the stretch that has most of the question, where a word counts less the more often the text has it. */
-function bestStart(text: string, room: number, query: Query): number {
+function bestStart(text: string, room: number, query: WordWeights): number {
   const stride = room / 4;
   const stretches: string[][] = [];
   const holders = new Map<string, number>();

@@ -5,7 +5,7 @@ import type { SessionView } from '../session-view';
 import { termsOf } from '../text/terms';
 
 /** Each word of a question, with how much it counts. */
-export type Query = Map<string, number>;
+export type WordWeights = Map<string, number>;
 
 export interface Passage {
   step: number;
@@ -60,8 +60,8 @@ export function searchWordsOf(text: string): Set<string> {
   return words;
 }
 
-export function queryOf(parts: Iterable<[text: string, weight: number]>): Query {
-  const query: Query = new Map();
+export function queryOf(parts: Iterable<[text: string, weight: number]>): WordWeights {
+  const query: WordWeights = new Map();
   for (const [text, weight] of parts) {
     const words = searchWordsOf(text);
     // A long text would drown a short one.
@@ -72,7 +72,12 @@ export function queryOf(parts: Iterable<[text: string, weight: number]>): Query 
 }
 
 /** The passages before a step that best answer a query, by BM25, at most one of a step. */
-export function bestPassages(view: SessionView, beforeStep: number, query: Query, search: Search): Passage[] {
+export function bestPassages(
+  view: SessionView,
+  beforeStep: number,
+  query: WordWeights,
+  search: Search,
+): Passage[] {
   const { count, weightOf } = search;
   let best: (Candidate & { score: number })[] = [];
   for (let end = beforeStep; end > 0 && query.size > 0; end -= STEPS_PER_PART) {
@@ -108,7 +113,7 @@ export function bestPassages(view: SessionView, beforeStep: number, query: Query
 
 function candidatesIn(
   steps: Iterable<LazyStep>,
-  query: Query,
+  query: WordWeights,
   { weightOf, wordsOf = searchWordsOf, skips }: Search,
 ): { candidates: Candidate[]; passages: number } {
   const candidates: Candidate[] = [];
@@ -129,7 +134,7 @@ function candidatesIn(
 }
 
 /** The stretch of a passage that has most of the query. */
-function shownPart(passage: string, query: Query): string {
+function shownPart(passage: string, query: WordWeights): string {
   let best = { start: 0, weight: -1 };
   for (let start = 0; start === 0 || start + SHOWN_CHARS / 2 < passage.length; start += SHOWN_CHARS / 3) {
     const words = searchWordsOf(passage.slice(start, start + SHOWN_CHARS));

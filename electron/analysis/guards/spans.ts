@@ -13,91 +13,75 @@ export interface StepClock {
 
 /** Folds events, given in order, into the stretches over which each guard was in force. */
 export function spansOf(events: readonly Event[], clock: StepClock): GuardSpan[] {
-  const fold = new SpanFold(clock);
-  for (const event of events) fold.add(event);
-  return fold.finish();
-}
-
-class SpanFold {
-  private readonly clock: StepClock;
-  private readonly spans: GuardSpan[] = [];
+  const spans: GuardSpan[] = [];
   /** By lane, and for locks by holder. Until it is closed, a span's `toTime` is its deadline. */
-  private readonly open = new Map<string, GuardSpan>();
-  private lastHolder = '';
+  const open = new Map<string, GuardSpan>();
+  let lastHolder = '';
 
-  constructor(clock: StepClock) {
-    this.clock = clock;
-  }
-
-  add(event: Event): void {
+  for (const event of events) {
     switch (event.type) {
       case 'lock-acquired': {
         const name = holderName(event.holder, event.pid);
-        this.lastHolder = event.holder;
-        this.begin(`lock ${event.holder}`, 'lock', event, event.expiresAt, [name, `${name} held the lock`]);
+        lastHolder = event.holder;
+        begin(`lock ${event.holder}`, 'lock', event, event.expiresAt, [name, `${name} held the lock`]);
         break;
       }
       case 'lock-renewed': {
-        const span = this.open.get(`lock ${event.holder}`);
+        const span = open.get(`lock ${event.holder}`);
         if (span) span.toTime = event.expiresAt;
         break;
       }
       case 'lock-released':
-        this.close(`lock ${event.holder ?? this.lastHolder}`, event, event.outcome);
+        close(`lock ${event.holder ?? lastHolder}`, event, event.outcome);
         break;
       case 'lock-reclaimed':
-        this.close(`lock ${event.holder ?? this.lastHolder}`, event, 'lost');
+        close(`lock ${event.holder ?? lastHolder}`, event, 'lost');
         break;
       case 'cooldown-started': {
         const clause = `a cooldown was in force after a failure${event.message ? ` (${asClause(event.message)})` : ''}`;
         const label = event.reason === null || event.reason === 'other' ? 'failure' : event.reason;
-        this.begin('cooldown', 'cooldown', event, event.until, [label, clause]);
+        begin('cooldown', 'cooldown', event, event.until, [label, clause]);
         break;
       }
       case 'cooldown-cleared':
-        this.close('cooldown', event);
+        close('cooldown', event);
         break;
       case 'breaker-tripped': {
         const clause = `the breaker was tripped${event.reason ? ` by repeated ${BREAKER_CAUSES[event.reason]}` : ''}`;
-        if (!this.open.has('breaker'))
-          this.begin('breaker', 'breaker', event, null, [event.reason ?? 'tripped', clause]);
+        if (!open.has('breaker'))
+          begin('breaker', 'breaker', event, null, [event.reason ?? 'tripped', clause]);
         break;
       }
       case 'breaker-reset':
-        this.close('breaker', event);
+        close('breaker', event);
         break;
       case 'rest-started':
-        this.begin('rest', 'rest', event, event.until, ['rest', 'the session was resting after a rejection']);
+        begin('rest', 'rest', event, event.until, ['rest', 'the session was resting after a rejection']);
         break;
       case 'compaction-committed':
         if (event.restUntil === null) break;
-        this.begin('rest', 'rest', event, event.restUntil, [
-          'rest',
-          'the session was resting after a compaction',
-        ]);
+        begin('rest', 'rest', event, event.restUntil, ['rest', 'the session was resting after a compaction']);
         break;
     }
   }
 
-  finish(): GuardSpan[] {
-    for (const span of this.open.values()) {
-      this.endAtDeadline(span);
-      if (span.lane === 'lock') span.isOpen = true;
-    }
-    return this.spans;
+  for (const span of open.values()) {
+    endAtDeadline(span);
+    if (span.lane === 'lock') span.isOpen = true;
   }
+  return spans;
 
-  private begin(
+  function begin(
     key: string,
     lane: GuardLane,
     event: Event,
     deadline: number | null,
     [label, clause]: [string, string],
   ): void {
-    this.close(key, event);
+    close(key, event);
     // A guard that was read from an agent's database may have ended before we first saw it.
     const isPast = deadline !== null && event.time !== null && deadline < event.time;
-    const fromStep = Math.max(0, isPast ? Math.min(event.step, this.clock.stepAtTime(deadline)) : event.step);
+    const fromStep = Math.max(0, isPast ? Math.min(event.step, clock.stepAtTime(deadline)) : event.step);
     const fromTime = isPast ? deadline : event.time;
     const span = {
       lane,
@@ -110,25 +94,25 @@ class SpanFold {
       ending: null,
       count: 1,
     };
-    this.spans.push(span);
-    this.open.set(key, span);
+    spans.push(span);
+    open.set(key, span);
   }
 
-  private close(key: string, { step, time }: Event, ending: GuardSpan['ending'] = null): void {
-    const span = this.open.get(key);
+  function close(key: string, { step, time }: Event, ending: GuardSpan['ending'] = null): void {
+    const span = open.get(key);
     if (!span) return;
-    this.open.delete(key);
+    open.delete(key);
     span.ending = ending;
     if (span.toTime !== null && time !== null && span.toTime < time) {
-      this.endAtDeadline(span);
+      endAtDeadline(span);
       return;
     }
     span.toStep = Math.max(span.fromStep, step);
     span.toTime = time;
   }
 
-  private endAtDeadline(span: GuardSpan): void {
-    const step = span.toTime === null ? this.clock.lastStep : this.clock.stepAtTime(span.toTime);
+  function endAtDeadline(span: GuardSpan): void {
+    const step = span.toTime === null ? clock.lastStep : clock.stepAtTime(span.toTime);
     span.toStep = Math.max(span.fromStep, step);
   }
 }

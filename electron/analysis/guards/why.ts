@@ -3,7 +3,7 @@ import { formatTokens } from '../format-tokens';
 import type { SessionView } from '../session-view';
 import { type GuardHistory, isAttempt } from './history';
 
-export interface Moment {
+export interface WindowState {
   step: number;
   tokens: number;
   /** Null where the log does not record it. */
@@ -27,8 +27,8 @@ const LOCK_ENDINGS: Record<NonNullable<GuardSpan['ending']>, string> = {
 };
 
 /** One sentence on the time from a step until the next. What happened outranks what could not. */
-export function explain({ spans, decisions }: GuardHistory, moment: Moment): Explanation {
-  const { step, tokens, triggerTokens } = moment;
+export function explain({ spans, decisions }: GuardHistory, state: WindowState): Explanation {
+  const { step, tokens, triggerTokens } = state;
   const here = decisions.filter((decision) => decision.step === step);
   const attempt = here.findLast(({ outcome }) => outcome === 'committed') ?? here.findLast(isAttempt);
   if (attempt) return { step, outcome: attempt.outcome, sentence: attempt.sentence };
@@ -42,19 +42,19 @@ export function explain({ spans, decisions }: GuardHistory, moment: Moment): Exp
   const started = here.findLast(({ outcome }) => outcome === 'started');
   if (started) return { step, outcome: 'started', sentence: started.sentence };
 
-  const size = `about ${formatTokens(tokens)} tokens${moment.lacksOverhead ? ' without what is not logged' : ''}`;
+  const size = `about ${formatTokens(tokens)} tokens${state.lacksOverhead ? ' without what is not logged' : ''}`;
   const [blocker] = inForce.toSorted((a, b) => b.toStep - a.toStep);
-  if (triggerTokens !== null && tokens < triggerTokens && !(blocker && moment.lacksOverhead)) {
-    const sentence = `No compaction ${moment.lacksOverhead ? 'ran' : 'was due'}: the window, ${size}, was below the trigger of ${formatTokens(triggerTokens)}.`;
+  if (triggerTokens !== null && tokens < triggerTokens && !(blocker && state.lacksOverhead)) {
+    const sentence = `No compaction ${state.lacksOverhead ? 'ran' : 'was due'}: the window, ${size}, was below the trigger of ${formatTokens(triggerTokens)}.`;
     return { step, outcome: 'not-due', sentence };
   }
   if (blocker)
     return { step, outcome: 'blocked', sentence: `No automatic compaction could run: ${blocker.clause}.` };
-  return { step, ...withoutGuards(moment, size) };
+  return { step, ...withoutGuards(state, size) };
 }
 
 function withoutGuards(
-  { tokens, triggerTokens, isOurs, compactsAt }: Moment,
+  { tokens, triggerTokens, isOurs, compactsAt }: WindowState,
   size: string,
 ): Omit<Explanation, 'step'> {
   if (triggerTokens !== null) {

@@ -1,6 +1,6 @@
 import { counted, shareOf, shortCount } from '../../../shared/model/insight-words';
 import type { Insights, Suggestion } from '../../../shared/model/insights';
-import { costOf, type InSlice, type ItemKind, type ItemUsage, SEARCHES } from '../../../shared/model/usage';
+import { type CarriedKind, costOf, SEARCHES } from '../../../shared/model/usage';
 import { groupedBy } from '../../support/lists';
 import { baseName, forwardSlashes } from '../actions/paths';
 import { EVIDENCE_SHOWN, type Recurring } from './recurring';
@@ -24,14 +24,15 @@ const INSTRUCTION_FILES: Record<string, string> = { 'claude-code': 'CLAUDE.md', 
 
 type Figures = Pick<Insights, 'totals' | 'carrying' | 'cacheMisses'>;
 type Advice = Pick<Suggestion, 'kind' | 'text' | 'line' | 'basis'>;
+type Remedy = Omit<Advice, 'basis'>;
 
 /** What the user had to put right comes first, and then what saves most. */
 export function suggestionsFor(scope: Scope, figures: Figures, recurring: Recurring[]): Suggestion[] {
   const savings = [
     ...unusedServers(scope),
-    ...largeFiles(scope, figures),
-    ...noisyCommands(scope, figures),
-    ...largeInstructions(scope, figures),
+    ...bulky(scope, figures, 'file', largeFile),
+    ...bulky(scope, figures, 'command', noisyCommand),
+    ...bulky(scope, figures, 'instructions', largeInstructions),
     ...idleGaps(scope, figures),
   ].sort((a, b) => (b.savingUsd ?? 0) - (a.savingUsd ?? 0) || b.savingTokens - a.savingTokens);
   // A rule that was lost had to be said again, and is one matter.
@@ -102,13 +103,16 @@ function unusedServers(scope: Scope): Suggestion[] {
   });
 }
 
+type BulkyItem = { name: string; project: string | null; seen: string; file: string };
+
 /** For each project where it matters: the sessions in which an item came in one large piece. */
 function* bulky(
   scope: Scope,
-  kind: ItemKind,
-  names: string[],
-): Generator<{ name: string; project: string | null; parts: InSlice<ItemUsage>[]; seen: string }> {
-  for (const name of names) {
+  { carrying }: Figures,
+  kind: CarriedKind,
+  adviceOn: (item: BulkyItem) => Remedy | null,
+): Generator<Suggestion> {
+  for (const { name } of carrying[kind].filter(({ size }) => size >= LARGE_TOKENS)) {
     const large = scope.partsOf(kind, name).filter(({ size }) => size >= LARGE_TOKENS);
     for (const [project, parts] of groupedBy(large, ({ slice }) => scope.slice(slice).project)) {
       const sessions = scope.sessionsIn(parts);
@@ -121,47 +125,32 @@ function* bulky(
       if (tokens < input * LEAST_CARRIED_SHARE) continue;
       const size = parts.reduce((most, part) => Math.max(most, part.size), 0);
       const seen = `up to ${shortCount(size)} tokens at a time in ${sessions} sessions, ${shareOf(tokens, input)} of the project's input`;
-      yield { name, project, parts, seen };
+      const advice = adviceOn({ name, project, seen, file: instructionFile(scope, parts) });
+      if (advice) yield suggest(scope, { ...advice, basis: 'half of its carrying cost' }, parts, 0.5);
       break;
     }
   }
 }
 
-function largeNames(items: { name: string; size: number }[]): string[] {
-  return items.filter(({ size }) => size >= LARGE_TOKENS).map(({ name }) => name);
+function largeFile({ name, project, seen, file }: BulkyItem): Remedy | null {
+  if (READ_WHOLE.test(name)) return null;
+  const folder = `${forwardSlashes(project ?? '')}/`;
+  const path = project && name.startsWith(folder) ? name.slice(folder.length) : name;
+  const text = `${baseName(name)} took ${seen}. Split the file, or add a line to ${file}.`;
+  const line = `\`${path}\` is long. Search it first, and read only the lines that you need.`;
+  return { kind: 'large-file', text, line };
 }
 
-function largeFiles(scope: Scope, { carrying }: Figures): Suggestion[] {
-  const names = largeNames(carrying.file).filter((name) => !READ_WHOLE.test(name));
-  return Array.from(bulky(scope, 'file', names), ({ name, project, parts, seen }) => {
-    const folder = `${forwardSlashes(project ?? '')}/`;
-    const path = project && name.startsWith(folder) ? name.slice(folder.length) : name;
-    const text = `${baseName(name)} took ${seen}. Split the file, or add a line to ${instructionFile(scope, parts)}.`;
-    const line = `\`${path}\` is long. Search it first, and read only the lines that you need.`;
-    return suggest(scope, { kind: 'large-file', text, line, basis: 'half of its carrying cost' }, parts, 0.5);
-  });
+function noisyCommand({ name, seen, file }: BulkyItem): Remedy | null {
+  if (name === SEARCHES || SHOWS_TEXT.test(name)) return null;
+  const text = `The output of ${name} took ${seen}. Add a line to ${file}.`;
+  const line = `\`${name}\` prints a lot. Send its output to a file, and read the end or search it for failures.`;
+  return { kind: 'noisy-command', text, line };
 }
 
-function noisyCommands(scope: Scope, { carrying }: Figures): Suggestion[] {
-  const names = largeNames(carrying.command).filter((name) => name !== SEARCHES && !SHOWS_TEXT.test(name));
-  return Array.from(bulky(scope, 'command', names), ({ name, parts, seen }) => {
-    const text = `The output of ${name} took ${seen}. Add a line to ${instructionFile(scope, parts)}.`;
-    const line = `\`${name}\` prints a lot. Send its output to a file, and read the end or search it for failures.`;
-    return suggest(
-      scope,
-      { kind: 'noisy-command', text, line, basis: 'half of its carrying cost' },
-      parts,
-      0.5,
-    );
-  });
-}
-
-function largeInstructions(scope: Scope, { carrying }: Figures): Suggestion[] {
-  return Array.from(bulky(scope, 'instructions', largeNames(carrying.instructions)), (found) => {
-    const text = `${found.name} took ${found.seen}. Move what only some tasks need into a skill or a linked file.`;
-    const basis = 'half of its carrying cost';
-    return suggest(scope, { kind: 'large-instructions', text, line: null, basis }, found.parts, 0.5);
-  });
+function largeInstructions({ name, seen }: BulkyItem): Remedy {
+  const text = `${name} took ${seen}. Move what only some tasks need into a skill or a linked file.`;
+  return { kind: 'large-instructions', text, line: null };
 }
 
 function idleGaps(scope: Scope, { totals, cacheMisses }: Figures): Suggestion[] {

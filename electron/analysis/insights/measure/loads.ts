@@ -17,7 +17,7 @@ const MAX_NAME_CHARS = 400;
 /** Says what each block of a session counts towards. */
 export class Loads {
   /** The loads that have come, or were called, since `takeArrivals`. */
-  private arrivals: Load[] = [];
+  private readonly arrivals: Load[] = [];
   /** By each name under which the model may call a tool: its definition and its server. */
   private readonly defined = new Map<string, Load[]>();
 
@@ -77,9 +77,7 @@ export class Loads {
   }
 
   takeArrivals(): Load[] {
-    const { arrivals } = this;
-    this.arrivals = [];
-    return arrivals;
+    return this.arrivals.splice(0);
   }
 
   private noteUse({ tool = '' }: BlockInfo, call: Call | undefined): void {

@@ -68,11 +68,9 @@ class Measurer {
     const lossAt = new Map(losses.map((loss) => [loss.step, loss]));
     const harms = losses.flatMap((loss) => loss.harms).sort((a, b) => b.step - a.step);
     for (const step of steps) {
-      const [epoch, preamble, loss] = [
-        epochs.get(step.step),
-        preambles.get(step.step),
-        lossAt.get(step.step),
-      ];
+      const epoch = epochs.get(step.step);
+      const preamble = preambles.get(step.step);
+      const loss = lossAt.get(step.step);
       if (epoch?.appendsFrom === step.step) this.enter(epoch);
       if (preamble) this.setPreamble(preamble);
       if (loss) this.waiting.losses.push(loss);

@@ -41,18 +41,16 @@ export class Mishaps {
   seeHarm({ kind, confidence, step, knew }: Harm): void {
     if (confidence !== 'sure' || (kind !== 'rule-broken' && kind !== 'user-repeated')) return;
     const text = masked(knew);
-    this.sighted.push({
-      kind: 'lost-rule',
-      topic: this.topics.of('lost-rule', text),
-      step,
-      text,
-      remedy: text,
-    });
+    this.note('lost-rule', step, text, text);
   }
 
   /** A failure gains its remedy later, so keep these very objects. */
   take(): Sighted[] {
     return this.sighted.splice(0);
+  }
+
+  private note(kind: Mishap['kind'], step: number, text: string, remedy: string): void {
+    this.sighted.push({ kind, topic: this.topics.of(kind, text), step, text, remedy });
   }
 
   private hear({ text: message, place: { step } }: Speech): void {
@@ -64,13 +62,7 @@ export class Mishaps {
         .replace(/^\W+(?=\w)(?<=\s)/, '')
         .replace(OPENING, '');
       const remedy = line.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
-      this.sighted.push({
-        kind: 'correction',
-        topic: this.topics.of('correction', text),
-        step,
-        text,
-        remedy,
-      });
+      this.note('correction', step, text, remedy);
     }
   }
 

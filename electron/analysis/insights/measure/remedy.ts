@@ -21,18 +21,14 @@ export function changeBetween(failed: Call, worked: Call): string | null {
 }
 
 function changeOfRun(failed: Run, worked: Run): string | null {
-  const [before, after] = [failed, worked].map(({ settings, words }) => [...settings, ...words]) as [
-    string[],
-    string[],
-  ];
+  const before = [...failed.settings, ...failed.words];
+  const after = [...worked.settings, ...worked.words];
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && before[start] === after[start]) start++;
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
-  const [removed, added] = [before, after].map((words) => words.slice(start, words.length - end)) as [
-    string[],
-    string[],
-  ];
+  const removed = before.slice(start, before.length - end);
+  const added = after.slice(start, after.length - end);
   const shared = before.slice(0, Math.min(start, LEADING_WORDS));
   const firstOperand = shared.findIndex((word, at) => at > 0 && !SUBCOMMAND.test(word));
   const lead = firstOperand === -1 ? shared : shared.slice(0, firstOperand);
