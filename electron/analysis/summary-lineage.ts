@@ -1,5 +1,6 @@
 import type { SummaryNode } from '../../shared/api/calls/tree';
-import { isRange, toEntries, windowItems } from '../../shared/model/window';
+import { isRange, toEntries } from '../../shared/model/window';
+import { Holdings } from './holdings';
 import type { SessionView } from './session-view';
 import { Phrase } from './trace/phrase';
 
@@ -15,10 +16,8 @@ export function summaryLineage(view: SessionView, phrase: string): SummaryNode[]
     // Pruning replaces no message by a summary.
     if (kind === 'micro') continue;
     const { before, after } = view.compactionWindows(step);
-    const kept = new Set(Array.from(windowItems(after), (item) => item.step));
-    const left = [...new Set(Array.from(windowItems(before), (item) => item.step))]
-      .filter((one) => !kept.has(one))
-      .sort((a, b) => a - b);
+    const kept = new Set(new Holdings(after).steps());
+    const left = [...new Holdings(before).steps()].filter((one) => !kept.has(one)).sort((a, b) => a - b);
     const children = left.flatMap((one) => nodes.get(one) ?? []);
     const messages = toEntries(
       left.filter((one) => !compactionSteps.has(one)).map((one) => ({ step: one })),

@@ -2,29 +2,26 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { CompactedCopy } from '../../shared/api/calls/engine';
-import type { CompactionSettings, StrategyName } from '../../shared/model/compaction-settings';
 import { MemscopeError } from '../../shared/model/errors';
 import type { WindowExport, WindowExportFormat } from '../../shared/model/window-export';
 import { saveFiles } from '../support/save-files';
+import { type EngineFlags, settingsOf } from './engine-flags';
 import { printResult } from './output';
 import { checkOutputFile, logsReadFor } from './output-file';
 import { copyModelSettings, withPath } from './run';
 
-export interface CompactOptions {
-  budget?: number;
+export interface CompactOptions extends EngineFlags {
   out?: string;
   force?: boolean;
   format: WindowExportFormat;
   step?: number;
-  strategy: StrategyName;
-  summarizer: CompactionSettings['summarizer'];
   focus?: string;
   summary?: string;
   pin?: string[];
 }
 
 export function runCompact(command: Command, path: string, options: CompactOptions): Promise<void> {
-  const { budget, out, force, format, strategy, summarizer, focus, summary, step, pin } = options;
+  const { out, force, format, strategy, summarizer, focus, summary, step, pin: pins } = options;
   if (summary !== undefined && (strategy === 'mask' || strategy === 'truncate')) {
     throw new MemscopeError(
       'bad-input',
@@ -36,15 +33,8 @@ export function runCompact(command: Command, path: string, options: CompactOptio
     // Before a model is paid for. The name of a file in a folder is known only afterwards.
     if (out !== undefined && !isFolder(out)) checkOutputFile(out, logs, force);
     if (summarizer === 'model') copyModelSettings(command, store);
-    const settings = { strategy, summarizer, ...(budget && { budgetTokens: budget }) };
-    const { sessionId: fork, ...result } = await call('compact.copy', {
-      id,
-      step,
-      settings,
-      pins: pin,
-      focus,
-      summary,
-    });
+    const request = { id, step, settings: settingsOf(options), pins, focus, summary };
+    const { sessionId: fork, ...result } = await call('compact.copy', request);
     const isUsable = result.outcome === 'committed' || result.outcome === 'no-range';
     const file =
       isUsable && out !== undefined

@@ -7,6 +7,7 @@ import { Store, storeFolder } from '../store/store';
 import { systemClock } from '../support/clock';
 import { thisMachine } from '../support/machine';
 import { systemProcesses } from '../support/processes';
+import { settingsOf } from './engine-flags';
 import { printNotice, printWarning } from './output';
 import type { ProxyFlags } from './proxy-options';
 
@@ -51,14 +52,8 @@ async function intervene(
   flags: ProxyFlags,
   surroundings: Surroundings,
 ): Promise<{ intercept?: Interceptor; store?: Store }> {
-  const { review = false, budget, strategy, summarizer } = flags;
-  const compact = flags.compact
-    ? {
-        ...(budget && { budgetTokens: budget }),
-        ...(strategy && { strategy }),
-        ...(summarizer && { summarizer }),
-      }
-    : null;
+  const { review = false } = flags;
+  const compact = flags.compact ? settingsOf(flags) : null;
   try {
     const { createInterceptor } = await import('../host/proxy/intervention');
     const store = Store.open(storeFolder(flags.store), undefined, STORE_WAIT_MS);

@@ -1,18 +1,12 @@
 import { type Command, Option } from 'commander';
-import {
-  type CompactionSettings,
-  STRATEGY_NAMES,
-  type StrategyName,
-} from '../../shared/model/compaction-settings';
+import { STRATEGY_NAMES } from '../../shared/model/compaction-settings';
 import { budget } from './arguments';
+import type { EngineFlags } from './engine-flags';
 
-export interface ProxyFlags {
+export interface ProxyFlags extends EngineFlags {
   store?: string;
   review?: boolean;
   compact?: boolean;
-  budget?: number;
-  strategy?: StrategyName;
-  summarizer?: CompactionSettings['summarizer'];
 }
 
 /** The options that `run` and `proxy` share. */

@@ -1,22 +1,29 @@
 import { dirname, join } from 'node:path';
-import { app, type BrowserWindow, dialog } from 'electron';
+import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import type { Host } from '../host/host';
 import { asString } from '../support/json';
 import { refuseToReplaceLog, saveFiles } from '../support/save-files';
 import { readPreferences, savePreferences } from './profile';
 
-/** Without a `defaultPath`, Electron starts every dialog in Downloads, so the last folders are kept here. */
+/** Without a `defaultPath`, Electron starts every dialog in Downloads, so the last folder is kept as `preference`. */
+export async function askForPaths(
+  window: BrowserWindow,
+  preference: string,
+  options: OpenDialogOptions,
+): Promise<string[]> {
+  const defaultPath = asString(readPreferences()[preference]) ?? app.getPath('home');
+  const { canceled, filePaths } = await dialog.showOpenDialog(window, { ...options, defaultPath });
+  if (canceled || !filePaths[0]) return [];
+  savePreferences({ [preference]: dirname(filePaths[0]) });
+  return filePaths;
+}
 
-export async function pickPaths(window: BrowserWindow, pick: 'files' | 'folder'): Promise<string[]> {
-  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+export function pickPaths(window: BrowserWindow, pick: 'files' | 'folder'): Promise<string[]> {
+  return askForPaths(window, 'openFolder', {
     title: pick === 'files' ? 'Open agent logs' : 'Choose a folder',
-    defaultPath: asString(readPreferences().openFolder) ?? app.getPath('home'),
     // Agents keep their logs in dot folders, and formats are told by content, so nothing is filtered.
     properties: [pick === 'files' ? 'openFile' : 'openDirectory', 'multiSelections', 'showHiddenFiles'],
   });
-  if (canceled || !filePaths[0]) return [];
-  savePreferences({ openFolder: dirname(filePaths[0]) });
-  return filePaths;
 }
 
 /** Returns the path once the file is written, or null if the person dismissed the dialog. */

@@ -1,26 +1,20 @@
-import { dirname } from 'node:path';
-import { app, type BrowserWindow, dialog } from 'electron';
+import type { BrowserWindow } from 'electron';
 import { MemscopeError } from '../../shared/model/errors';
-import { asString } from '../support/json';
-import { readPreferences, savePreferences } from './profile';
+import { askForPaths } from './file-dialogs';
 
 /** A subject is code. The page can run only a file that a person chose as one since the app started. */
 export class SubjectPicker {
   readonly #picked = new Set<string>();
 
   async pick(window: BrowserWindow): Promise<string | null> {
-    const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    const [file] = await askForPaths(window, 'subjectFolder', {
       title: 'Choose a compactor to run',
       buttonLabel: 'Run as a Subject',
-      defaultPath: asString(readPreferences().subjectFolder) ?? app.getPath('home'),
       filters: [{ name: 'Modules', extensions: ['js', 'mjs', 'cjs', 'ts', 'mts'] }],
       properties: ['openFile'],
     });
-    const [file] = filePaths;
-    if (canceled || !file) return null;
-    savePreferences({ subjectFolder: dirname(file) });
-    this.#picked.add(file);
-    return file;
+    if (file) this.#picked.add(file);
+    return file ?? null;
   }
 
   /** Gives back a request whose file was picked, and refuses any other. */

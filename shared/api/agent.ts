@@ -90,6 +90,7 @@ export interface AgentCompaction {
   /** Epoch milliseconds: when what stopped this run is due to end. */
   retryAt: number | null;
   tokensBefore: number;
+  /** The same as before, unless it was committed. */
   tokensAfter: number;
   targetTokens: number;
   summary: string | null;

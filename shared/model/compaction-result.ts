@@ -1,4 +1,5 @@
-import type { CompactionOutcome, FailureReason, SkipReason } from './guards';
+import type { AgentCompaction } from '../api/agent';
+import type { FailureReason, SkipReason } from './guards';
 
 /** A part of the window that a compaction has to leave. */
 export interface KeptPart {
@@ -15,25 +16,11 @@ export const KEPT_PART_NAMES: Record<KeptPart['part'], string> = {
   tail: 'recent messages',
 };
 
-export interface CompactionResult {
-  outcome: CompactionOutcome;
-  /** The session to go on with: after a rotation, the child. */
-  sessionId: string;
+/** What an agent is told, and more. After a rotation `sessionId` is the child. */
+export interface CompactionResult extends AgentCompaction {
   reason: SkipReason | FailureReason | null;
-  /** One sentence on what happened. */
-  message: string;
-  /** Epoch milliseconds: when what stopped this run is due to end. */
-  retryAt: number | null;
-  tokensBefore: number;
-  /** The same as before, unless it was committed. */
-  tokensAfter: number;
-  targetTokens: number;
-  summary: string | null;
   /** The compaction's step, in the session that was compacted. */
   step: number | null;
-  fallback: boolean;
-  /** Why the notes could not be saved first. That never stops a compaction. */
-  flushError: string | null;
   /** What could not be cut, largest first, when a commit left the window over its target. */
   overTarget: KeptPart[] | null;
 }

@@ -34,6 +34,7 @@ const PATH_FIELDS = [
 const COMMAND_FIELDS = ['command', 'cmd', 'commandline', 'script'];
 const FOLDER_FIELDS = ['workdir', 'cwd', 'workingdirectory', 'directory', 'dirpath'];
 const QUERY_FIELDS = ['pattern', 'query', 'regex', 'searchterm', 'substringpattern', 'glob', 'q'];
+const TASK_FIELDS = ['content', 'step', 'description', 'title', 'subject', 'text'];
 const CHANGE_FIELDS = [
   ...['content', 'contents', 'filetext', 'newstring', 'newstr', 'newtext', 'newsource', 'oldstring'],
   ...['edits', 'diff', 'patch', 'codeedit', 'replacement'],
@@ -150,14 +151,7 @@ function tasksIn(fields: Fields): PlannedTask[] | null {
   if (!Array.isArray(list)) return null;
   return list.flatMap((entry) => {
     const task = asObject(entry);
-    const text = firstText(new Map(Object.entries(task)), [
-      'content',
-      'step',
-      'description',
-      'title',
-      'subject',
-      'text',
-    ]);
+    const text = firstText(new Map(Object.entries(task)), TASK_FIELDS);
     const closed = /^(?:completed?|done|cancell?ed)$/i.test(asString(task.status) ?? '');
     return text === undefined ? [] : [{ text, open: !closed }];
   });
