@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/model/errors';
-import { openRecorder } from '../host/proxy/recorder-thread';
+import { openRecorder, type RecorderOptions } from '../host/proxy/recorder-thread';
 import type { Interceptor } from '../proxy/interceptor';
 import { type RunningProxy, startProxy } from '../proxy/server';
 import { isReviewerAttached } from '../review/presence';
@@ -20,11 +20,7 @@ export interface Proxies {
   close(): Promise<void>;
 }
 
-interface Surroundings {
-  /** The agent's folder, where it is known. */
-  project?: string;
-  onProblem(message: string): void;
-}
+type Surroundings = Pick<RecorderOptions, 'project' | 'onProblem'>;
 
 /** The proxies of one command. */
 export async function openProxies(flags: ProxyFlags, surroundings: Surroundings): Promise<Proxies> {

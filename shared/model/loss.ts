@@ -1,6 +1,6 @@
-import type { BlockKind } from './content';
 import type { Diagnosis } from './diagnosis';
 import type { AnalysisSummary, Finding } from './findings';
+import type { BlockSummary } from './window-report';
 
 /** Kinds of fact, roughly by how much their loss matters. */
 export const FACT_KINDS = [
@@ -97,15 +97,7 @@ export interface LossTotals {
 export type Disposition = 'kept' | 'summarized' | 'pruned' | 'dropped' | 'added';
 
 /** One block of the window before or after a compaction. Tokens are calibrated estimates. */
-export interface WindowRow {
-  step: number;
-  block: number;
-  line: number | null;
-  kind: BlockKind;
-  label: string;
-  tokens: number;
-  disposition: Disposition;
-}
+export type WindowRow = Omit<BlockSummary, 'tool'> & { disposition: Disposition };
 
 export interface WindowRows {
   rows: WindowRow[];

@@ -2,7 +2,7 @@ import type { Block } from '../../../shared/model/content';
 import { asObject, asString, isObject, type JsonObject, parseJson } from '../../support/json';
 import { resolvePath } from './paths';
 import { callsInScript } from './scripts';
-import { commandLineOf, coreCommand, type Run, readShell } from './shell';
+import { commandLineOf, coreCommand, readShell, type ShellReading } from './shell';
 
 export interface PlannedTask {
   text: string;
@@ -10,14 +10,10 @@ export interface PlannedTask {
 }
 
 /** What a tool call does. One shell line can read, search and edit at once. */
-export interface CallReading {
+export interface CallReading extends ShellReading {
   /** The weightiest thing that it does. */
   kind: 'edit' | 'run' | 'read' | 'search' | 'fetch' | 'plan' | 'other';
-  reads: string[];
-  edits: string[];
-  searches: string[];
   urls: string[];
-  runs: Run[];
   /** The shell line, without a leading `cd` and a trailing `| head`; null for other tools. */
   command: string | null;
   /** The whole to-do list, if the call sets it. */

@@ -1,4 +1,4 @@
-import type { FactKind } from '../../../shared/model/loss';
+import type { Fact, FactKind } from '../../../shared/model/loss';
 import type { LazyStep, Step } from '../../../shared/model/step';
 import { append } from '../../support/lists';
 import { oneLine } from '../../support/text';
@@ -12,13 +12,7 @@ import { isLasting, isStanding, type Statement, statementsIn } from './instructi
 import { idsIn, type Literal, literalsIn, namesIn, urlsIn } from './literals';
 
 /** One occurrence of a fact. */
-export interface Mention {
-  kind: FactKind;
-  key: string;
-  text: string;
-  step: number;
-  block: number;
-  line: number | null;
+export interface Mention extends Place, Pick<Fact, 'kind' | 'key' | 'text'> {
   /** `argument`: a name inside a command or search, which uses a fact but states none. `harness`: an instruction file. */
   by: 'user' | 'agent' | 'call' | 'argument' | 'result' | 'harness';
   weight: number;

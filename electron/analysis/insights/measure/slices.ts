@@ -1,20 +1,10 @@
 import { localDay } from '../../../../shared/model/local-day';
-import {
-  type ItemKind,
-  type ItemUsage,
-  type MeasuredSlice,
-  noSpending,
-} from '../../../../shared/model/usage';
+import { type ItemUsage, type MeasuredSlice, noSpending } from '../../../../shared/model/usage';
 
 /** A live agent can give any time, and a later one has no day of four digits. */
 const LAST_TIME = Date.UTC(9999, 0);
 
-export interface Instance {
-  kind: ItemKind;
-  name: string;
-  size: number;
-  step: number;
-}
+export type Instance = Pick<ItemUsage, 'kind' | 'name' | 'size' | 'step'>;
 
 /** A slice as it is being filled. */
 export class Slice {
