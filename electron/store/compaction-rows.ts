@@ -3,16 +3,6 @@ import type { WindowEntry } from '../../shared/model/window';
 import type { Store } from './store';
 import type { StoredStep } from './stored-step';
 
-interface Row {
-  step: number;
-  tokensBefore: number | null;
-  tokensAfter: number | null;
-  facts: string;
-}
-
-const SELECT =
-  'SELECT step, tokens_before AS tokensBefore, tokens_after AS tokensAfter, facts FROM compactions WHERE session = ?';
-
 export function insertCompaction(
   store: Store,
   session: number,
@@ -70,25 +60,19 @@ export function measureCompactions(
 }
 
 export function findCompaction(store: Store, session: number, step: number): Compaction | null {
-  const row = store.statement<Row>(`${SELECT} AND step = ?`).get(session, step);
-  return row ? toCompaction(row) : null;
+  return select(store, 'session = ? AND step = ?', session, step)[0] ?? null;
 }
 
 export function compactionFacts(store: Store, session: number, step: number): CompactionFacts | null {
-  const row = store.statement<Row>(`${SELECT} AND step = ?`).get(session, step);
-  return row ? (JSON.parse(row.facts) as CompactionFacts) : null;
+  return store.json('SELECT facts FROM compactions WHERE session = ? AND step = ?', session, step);
 }
 
 export function listCompactions(store: Store, session: number): Compaction[] {
-  return store.statement<Row>(`${SELECT} ORDER BY step`).all(session).map(toCompaction);
+  return select(store, 'session = ? ORDER BY step', session);
 }
 
 export function windowBeforeCompaction(store: Store, session: number, step: number): WindowEntry[] | null {
-  const entries = store
-    .statement<string>('SELECT window_before FROM compactions WHERE session = ? AND step = ?')
-    .pluck()
-    .get(session, step);
-  return entries === undefined ? null : (JSON.parse(entries) as WindowEntry[]);
+  return store.json('SELECT window_before FROM compactions WHERE session = ? AND step = ?', session, step);
 }
 
 function summaryState(facts: CompactionFacts, { blocks }: StoredStep): SummaryState {
@@ -98,6 +82,9 @@ function summaryState(facts: CompactionFacts, { blocks }: StoredStep): SummarySt
   return facts.kind === 'micro' || facts.summaryless ? 'none' : 'missing';
 }
 
-function toCompaction({ facts, ...columns }: Row): Compaction {
-  return { ...columns, ...JSON.parse(facts) } as Compaction;
+function select(store: Store, condition: string, ...values: unknown[]): Compaction[] {
+  const sql = `SELECT step, tokens_before AS tokensBefore, tokens_after AS tokensAfter, facts
+    FROM compactions WHERE ${condition}`;
+  const rows = store.all<Compaction & { facts: string }>(sql, ...values);
+  return rows.map(({ facts, ...columns }) => ({ ...columns, ...JSON.parse(facts) }));
 }

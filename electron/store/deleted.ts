@@ -14,33 +14,26 @@ export function markDeleted(store: Store, sessionKey: number): string[] {
          (SELECT 1 FROM sessions WHERE native_id = s.native_id AND key != s.key)`,
     )
     .run(sessionKey);
-  return store
-    .statement<string>(
-      `INSERT OR IGNORE INTO deleted_logs SELECT f.path FROM sessions s
-       JOIN sources o ON o.key = s.source JOIN source_files f ON f.source = s.source
-       WHERE s.key = ? AND (? = 0 OR o.progress ->> 'layout' != 'extracted') RETURNING path`,
-    )
-    .pluck()
-    .all(sessionKey, changes);
+  const sql = `INSERT OR IGNORE INTO deleted_logs SELECT f.path FROM sessions s
+    JOIN sources o ON o.key = s.source JOIN source_files f ON f.source = s.source
+    WHERE s.key = ? AND (? = 0 OR o.progress ->> 'layout' != 'extracted') RETURNING path`;
+  return store.values(sql, sessionKey, changes);
 }
 
 export function isDeletedSession(store: Store, nativeId: string): boolean {
-  return store.statement('SELECT 1 FROM deleted_sessions WHERE native_id = ?').get(nativeId) !== undefined;
+  return store.get('SELECT 1 FROM deleted_sessions WHERE native_id = ?', nativeId) !== undefined;
 }
 
 export function isDeletedLog(store: Store, path: string): boolean {
-  return store.statement('SELECT 1 FROM deleted_logs WHERE path = ?').get(path) !== undefined;
+  return store.get('SELECT 1 FROM deleted_logs WHERE path = ?', path) !== undefined;
 }
 
 export function deletedSessionIds(store: Store): Set<string> {
-  return new Set(store.statement<string>('SELECT native_id FROM deleted_sessions').pluck().all());
+  return new Set(store.values<string>('SELECT native_id FROM deleted_sessions'));
 }
 
 export function countDeletedFrom(store: Store, source: number): number {
-  return store
-    .statement<number>('SELECT count(*) FROM deleted_sessions WHERE source = ?')
-    .pluck()
-    .get(source) as number;
+  return store.value('SELECT count(*) FROM deleted_sessions WHERE source = ?', source) as number;
 }
 
 export function unmarkSession(store: Store, nativeId: string): void {

@@ -13,12 +13,10 @@ export function recordGivenBack(store: Store, { sessionId, compactionStep, text,
   store.write(() => {
     // The new revision has the session diagnosed again, and its screens refreshed.
     const steps =
-      store
-        .statement<number>(
-          `UPDATE sessions SET revision = revision + 1 WHERE id = ? RETURNING summary ->> 'steps'`,
-        )
-        .pluck()
-        .get(sessionId) ?? 0;
+      store.value<number>(
+        `UPDATE sessions SET revision = revision + 1 WHERE id = ? RETURNING summary ->> 'steps'`,
+        sessionId,
+      ) ?? 0;
     store.run(
       'INSERT INTO given_back (session_id, step, after_step, time, text) VALUES (?, ?, ?, ?, ?)',
       sessionId,
@@ -32,13 +30,11 @@ export function recordGivenBack(store: Store, { sessionId, compactionStep, text,
 
 /** The oldest first. */
 export function givenBackTo(store: Store, sessionId: string): GivenBack[] {
+  const sql = `SELECT g.after_step AS afterStep, g.time, g.text,
+      (SELECT min(c.step) FROM compactions c JOIN sessions s ON s.key = c.session
+       WHERE s.id = g.session_id AND c.step >= g.step AND c.facts ->> 'kind' = 'summary') AS compactionStep
+    FROM given_back g WHERE g.session_id = ? ORDER BY g.id`;
   return store
-    .statement<GivenBack>(
-      `SELECT g.after_step AS afterStep, g.time, g.text,
-         (SELECT min(c.step) FROM compactions c JOIN sessions s ON s.key = c.session
-          WHERE s.id = g.session_id AND c.step >= g.step AND c.facts ->> 'kind' = 'summary') AS compactionStep
-       FROM given_back g WHERE g.session_id = ? ORDER BY g.id`,
-    )
-    .all(sessionId)
+    .all<GivenBack>(sql, sessionId)
     .map((given) => ({ ...given, afterStep: Math.max(given.afterStep, given.compactionStep ?? -1) }));
 }

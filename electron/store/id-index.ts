@@ -83,10 +83,8 @@ export class IdIndex {
   }
 
   private pagesFrom(page: number): Buffer[] {
-    return this.store
-      .statement<Buffer>('SELECT bytes FROM id_pages WHERE session = ? AND page >= ? ORDER BY page')
-      .pluck()
-      .all(this.session, page);
+    const sql = 'SELECT bytes FROM id_pages WHERE session = ? AND page >= ? ORDER BY page';
+    return this.store.values(sql, this.session, page);
   }
 
   private warm(): LRUCache<number, WarmTable> {

@@ -46,12 +46,9 @@ export function unfollowPath(store: Store, path: string): void {
 
 /** Of each session that was read from this file, and has one. */
 export function lastCompactions(store: Store, path: string): LiveCompaction[] {
-  return store
-    .statement<LiveCompaction>(
-      `SELECT * FROM (
-         SELECT s.id AS sessionId, (SELECT max(step) FROM compactions WHERE session = s.key) AS step
-         FROM source_files f JOIN sessions s ON s.source = f.source WHERE f.path = ?
-       ) WHERE step IS NOT NULL`,
-    )
-    .all(path);
+  const sql = `SELECT * FROM (
+      SELECT s.id AS sessionId, (SELECT max(step) FROM compactions WHERE session = s.key) AS step
+      FROM source_files f JOIN sessions s ON s.source = f.source WHERE f.path = ?
+    ) WHERE step IS NOT NULL`;
+  return store.all(sql, path);
 }

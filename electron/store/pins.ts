@@ -15,9 +15,8 @@ export interface PinPlace {
 /** The pins of a session and those of its project, the oldest first. */
 export function pinsAt(store: Store, { sessionId = null, project }: PinPlace): Pin[] {
   const folder = project ?? (sessionId === null ? null : findSession(store, sessionId)?.session.project);
-  return store
-    .statement<Pin>(`${SELECT} WHERE (project IS NULL AND session_id = ?) OR project = ? ORDER BY id`)
-    .all(sessionId, folder ? projectRoot(folder) : null);
+  const sql = `${SELECT} WHERE (project IS NULL AND session_id = ?) OR project = ? ORDER BY id`;
+  return store.all(sql, sessionId, folder ? projectRoot(folder) : null);
 }
 
 /** What a compaction has to carry word for word. */
@@ -26,15 +25,13 @@ export function pinsInForce(store: Store, place: PinPlace): string[] {
 }
 
 export function projectPinsFrom(store: Store, sessionIds: string[]): Pick<Pin, 'id' | 'text'>[] {
-  return store
-    .statement<Pin>(
-      'SELECT id, text FROM pins WHERE project NOT NULL AND session_id IN (SELECT value FROM json_each(?)) ORDER BY id',
-    )
-    .all(JSON.stringify(sessionIds));
+  const sql =
+    'SELECT id, text FROM pins WHERE project NOT NULL AND session_id IN (SELECT value FROM json_each(?)) ORDER BY id';
+  return store.all(sql, JSON.stringify(sessionIds));
 }
 
 export function allPins(store: Store): Pin[] {
-  return store.statement<Pin>(`${SELECT} ORDER BY id`).all();
+  return store.all(`${SELECT} ORDER BY id`);
 }
 
 /** With a `project` it holds for all of that project's sessions. A text that is pinned already stays as it is. */
@@ -42,16 +39,11 @@ export function addPin(store: Store, pin: Pick<Pin, 'text'> & Partial<Omit<Pin, 
   const { sessionId = null, step = null } = pin;
   const [text, project] = [pin.text.toWellFormed(), pin.project ? projectRoot(pin.project) : null];
   return store.write(() => {
-    const same = store
-      .statement<Pin>(
-        `${SELECT} WHERE text = ? AND (project = ? OR (? IS NULL AND project IS NULL AND session_id = ?))`,
-      )
-      .get(text, project, project, sessionId);
+    const select = `${SELECT} WHERE text = ? AND (project = ? OR (? IS NULL AND project IS NULL AND session_id = ?))`;
+    const same = store.get<Pin>(select, text, project, project, sessionId);
     if (same) return same;
-    const { lastInsertRowid } = store
-      .statement('INSERT INTO pins (text, project, session_id, step) VALUES (?, ?, ?, ?)')
-      .run(text, project, sessionId, step);
-    return { id: Number(lastInsertRowid), text, project, sessionId, step };
+    const sql = 'INSERT INTO pins (text, project, session_id, step) VALUES (?, ?, ?, ?)';
+    return { id: store.insert(sql, text, project, sessionId, step), text, project, sessionId, step };
   });
 }
 

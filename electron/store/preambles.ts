@@ -44,20 +44,13 @@ export function preambleAt(
   session: number,
   step: number,
 ): { step: number; stored: StoredStep } | null {
-  const row = store
-    .statement<{ step: number; body: string }>(
-      'SELECT step, body FROM preambles WHERE session = ? AND step <= ? ORDER BY number DESC LIMIT 1',
-    )
-    .get(session, step);
+  const sql = 'SELECT step, body FROM preambles WHERE session = ? AND step <= ? ORDER BY number DESC LIMIT 1';
+  const row = store.get<{ step: number; body: string }>(sql, session, step);
   return row ? { step: row.step, stored: resolved(store, session, JSON.parse(row.body)) } : null;
 }
 
 function loadBody(store: Store, session: number, number: number): Body {
-  const body = store
-    .statement<string>('SELECT body FROM preambles WHERE session = ? AND number = ?')
-    .pluck()
-    .get(session, number);
-  return JSON.parse(body as string) as Body;
+  return store.json('SELECT body FROM preambles WHERE session = ? AND number = ?', session, number) as Body;
 }
 
 /** With no log to point into, a system prompt that tells the time would store all the tools again at each call. */

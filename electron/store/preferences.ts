@@ -11,14 +11,12 @@ export interface Preference<Value> {
 export function preference<Value>(name: string, schema: z.ZodType<Value>): Preference<Value> {
   return {
     read(store) {
-      const row = store
-        .statement<{ value: string }>('SELECT value FROM preferences WHERE name = ?')
-        .get(name);
-      return schema.safeParse(parseJson(row?.value ?? '{}')).data ?? schema.parse({});
+      const json = store.value<string>('SELECT value FROM preferences WHERE name = ?', name);
+      return schema.safeParse(parseJson(json ?? '{}')).data ?? schema.parse({});
     },
     write(store, value) {
       const json = JSON.stringify(schema.parse(value));
-      store.write(() => store.statement('INSERT OR REPLACE INTO preferences VALUES (?, ?)').run(name, json));
+      store.run('INSERT OR REPLACE INTO preferences VALUES (?, ?)', name, json);
     },
   };
 }

@@ -38,8 +38,6 @@ const RECORDING = 'r.session AS key, s.native_id AS name, asked_at AS askedAt, s
 const RECORDINGS = 'recordings r JOIN sessions s ON s.key = r.session';
 const MOST_CANDIDATES = 8;
 
-type Row = Omit<Recording, 'state'> & { state: string };
-
 /** `session.id` is what the agent calls it, if it `isNamed`. */
 export function createRecording(
   store: Store,
@@ -91,23 +89,13 @@ export function addMark(store: Store, mark: number, key: number, step: number, b
 /** Where a mark stands in one recording, or else in those of an agent, latest first. */
 export function findMark(store: Store, mark: number, within: { key: number } | { format: string }): Marked[] {
   const [column, value] = 'key' in within ? ['r.session', within.key] : ['format', within.format];
-  return store
-    .statement<Row & Omit<Marked, 'recording'>>(
-      `SELECT ${RECORDING}, step, block FROM recorded_marks m CROSS JOIN ${RECORDINGS}
-       WHERE mark = ? AND r.session = m.session AND ${column} = ?
-       ORDER BY step IS state ->> 'lastResponse' DESC, asked_at DESC, r.session DESC LIMIT ${MOST_CANDIDATES}`,
-    )
-    .all(mark, value)
-    .map(({ step, block, ...row }) => ({ recording: toRecording(row), step, block }));
+  const sql = `SELECT ${RECORDING}, step, block FROM recorded_marks m CROSS JOIN ${RECORDINGS}
+    WHERE mark = ? AND r.session = m.session AND ${column} = ?
+    ORDER BY step IS state ->> 'lastResponse' DESC, asked_at DESC, r.session DESC LIMIT ${MOST_CANDIDATES}`;
+  const rows = store.withJson<Recording & Omit<Marked, 'recording'>>(['state'], sql, mark, value);
+  return rows.map(({ step, block, ...recording }) => ({ recording, step, block }));
 }
 
 function select(store: Store, condition: string, ...values: unknown[]): Recording[] {
-  return store
-    .statement<Row>(`SELECT ${RECORDING} FROM ${RECORDINGS} WHERE ${condition}`)
-    .all(...values)
-    .map(toRecording);
-}
-
-function toRecording(row: Row): Recording {
-  return { ...row, state: JSON.parse(row.state) as RecordingState };
+  return store.withJson(['state'], `SELECT ${RECORDING} FROM ${RECORDINGS} WHERE ${condition}`, ...values);
 }

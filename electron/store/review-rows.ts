@@ -12,11 +12,7 @@ export interface Reviewer {
 
 /** Reviews live in the store, since the holder that waits and the page that decides can be two processes. */
 export class ReviewRows {
-  private readonly store: Store;
-
-  constructor(store: Store) {
-    this.store = store;
-  }
+  constructor(private readonly store: Store) {}
 
   find(id: string): Review | null {
     return this.select('id = ?', id)[0] ?? null;
@@ -38,9 +34,9 @@ export class ReviewRows {
   }
 
   save(review: Review): void {
-    const insert = this.store.statement(`INSERT OR REPLACE INTO reviews VALUES (?, ${SESSION_KEY}, ?, ?, ?)`);
+    const sql = `INSERT OR REPLACE INTO reviews VALUES (?, ${SESSION_KEY}, ?, ?, ?)`;
     const { id, sessionId, openedAt, closed } = review;
-    this.store.write(() => insert.run(id, sessionId, openedAt, Number(!closed), JSON.stringify(review)));
+    this.store.run(sql, id, sessionId, openedAt, Number(!closed), JSON.stringify(review));
   }
 
   /** Reads and writes in one transaction, so that no other process's change is lost. */
@@ -54,39 +50,39 @@ export class ReviewRows {
   }
 
   reviewers(): Reviewer[] {
-    return this.store.statement<Reviewer>('SELECT host, pid, left_at AS leftAt FROM reviewers').all();
+    return this.store.all('SELECT host, pid, left_at AS leftAt FROM reviewers');
   }
 
   saveReviewer({ host, pid, leftAt }: Reviewer): void {
-    const insert = this.store.statement('INSERT OR REPLACE INTO reviewers VALUES (?, ?, ?)');
-    this.store.write(() => insert.run(host, pid, leftAt));
+    this.store.run('INSERT OR REPLACE INTO reviewers VALUES (?, ?, ?)', host, pid, leftAt);
   }
 
   removeReviewer({ host, pid }: Reviewer): void {
-    this.store.write(() =>
-      this.store.statement('DELETE FROM reviewers WHERE host = ? AND pid = ?').run(host, pid),
-    );
+    this.store.run('DELETE FROM reviewers WHERE host = ? AND pid = ?', host, pid);
   }
 
   /** The processes that hold an agent's request up in a session. */
   waitingRequests(sessionId: string): ProcessId[] {
     const sql = `SELECT host, pid FROM waiting_requests WHERE session = ${SESSION_KEY}`;
-    return this.store.statement<ProcessId>(sql).all(sessionId);
+    return this.store.all(sql, sessionId);
   }
 
   addWaitingRequest(ticket: string, sessionId: string, { host, pid }: ProcessId): void {
-    const insert = this.store.statement(`INSERT INTO waiting_requests VALUES (?, ${SESSION_KEY}, ?, ?)`);
-    this.store.write(() => insert.run(ticket, sessionId, host, pid));
+    this.store.run(
+      `INSERT INTO waiting_requests VALUES (?, ${SESSION_KEY}, ?, ?)`,
+      ticket,
+      sessionId,
+      host,
+      pid,
+    );
   }
 
   removeWaitingRequest(ticket: string): void {
-    this.store.write(() => this.store.statement('DELETE FROM waiting_requests WHERE ticket = ?').run(ticket));
+    this.store.run('DELETE FROM waiting_requests WHERE ticket = ?', ticket);
   }
 
   private select(condition: string, ...values: unknown[]): Review[] {
-    return this.store
-      .statement<{ review: string }>(`SELECT review FROM reviews WHERE ${condition}`)
-      .all(...values)
-      .map((row) => JSON.parse(row.review) as Review);
+    const reviews = this.store.values<string>(`SELECT review FROM reviews WHERE ${condition}`, ...values);
+    return reviews.map((review) => JSON.parse(review));
   }
 }

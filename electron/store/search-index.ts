@@ -25,59 +25,41 @@ const COVERAGE = `SELECT s.key, s.id, coalesce(f.complete, 1) AS complete,
 
 /** A session whose import has not ended is left out here, so that indexing never competes with it. */
 export function indexState(store: Store): IndexState {
-  return store
-    .statement<IndexState>(
-      `SELECT total(steps) AS steps, total(steps - covered + stale) AS pendingSteps FROM (${COVERAGE}) WHERE complete`,
-    )
-    .get() as IndexState;
+  return store.get(
+    `SELECT total(steps) AS steps, total(steps - covered + stale) AS pendingSteps FROM (${COVERAGE}) WHERE complete`,
+  ) as IndexState;
 }
 
 /** The smallest amount of work first, so that one huge session holds up no other. */
 export function sessionsToIndex(store: Store): string[] {
-  return store
-    .statement<string>(
-      `SELECT id FROM (${COVERAGE}) WHERE complete AND steps - covered + stale > 0 ORDER BY steps - covered`,
-    )
-    .pluck()
-    .all();
+  return store.values(
+    `SELECT id FROM (${COVERAGE}) WHERE complete AND steps - covered + stale > 0 ORDER BY steps - covered`,
+  );
 }
 
 export function staleChunk(store: Store, session: number): Chunk | undefined {
-  return store
-    .statement<Chunk>(
-      `SELECT ${CHUNK} FROM search_chunks INDEXED BY search_chunks_stale WHERE session = ? AND stale`,
-    )
-    .get(session);
+  const sql = `SELECT ${CHUNK} FROM search_chunks INDEXED BY search_chunks_stale WHERE session = ? AND stale`;
+  return store.get(sql, session);
 }
 
 export function lastChunk(store: Store, session: number): (Chunk & { open: number }) | undefined {
-  return store
-    .statement<Chunk & { open: number }>(
-      `SELECT ${CHUNK}, open FROM search_chunks WHERE session = ? ORDER BY to_step DESC LIMIT 1`,
-    )
-    .get(session);
+  const sql = `SELECT ${CHUNK}, open FROM search_chunks WHERE session = ? ORDER BY to_step DESC LIMIT 1`;
+  return store.get(sql, session);
 }
 
 export function deleteChunk(store: Store, key: number): void {
-  store.statement('DELETE FROM search_chunks WHERE key = ?').run(key);
+  store.run('DELETE FROM search_chunks WHERE key = ?', key);
 }
 
 export function addChunk(store: Store, session: number, { from, to, grams, tools, open }: NewChunk): void {
-  const { lastInsertRowid } = store
-    .statement('INSERT INTO search_chunks (session, from_step, to_step, open) VALUES (?, ?, ?, ?)')
-    .run(session, from, to, Number(open));
-  store
-    .statement('INSERT INTO search_index (rowid, grams) VALUES (?, ?)')
-    .run(BigInt(lastInsertRowid), grams);
-  for (const tool of tools)
-    store.statement('INSERT OR IGNORE INTO search_tools VALUES (?, ?)').run(session, tool);
+  const sql = 'INSERT INTO search_chunks (session, from_step, to_step, open) VALUES (?, ?, ?, ?)';
+  const key = store.insert(sql, session, from, to, Number(open));
+  store.run('INSERT INTO search_index (rowid, grams) VALUES (?, ?)', BigInt(key), grams);
+  for (const tool of tools) store.run('INSERT OR IGNORE INTO search_tools VALUES (?, ?)', session, tool);
 }
 
 export function indexedTools(store: Store): string[] {
-  return store
-    .statement<string>('SELECT DISTINCT tool FROM search_tools ORDER BY tool COLLATE NOCASE')
-    .pluck()
-    .all();
+  return store.values('SELECT DISTINCT tool FROM search_tools ORDER BY tool COLLATE NOCASE');
 }
 
 /**
@@ -96,9 +78,7 @@ export function candidateSteps(store: Store, spellings: string[][], id?: string)
     : `SELECT id, 0 AS "from", steps - 1 AS "to" FROM ${wanted} WHERE steps > 0`;
   const match = spellings.map((grams) => `(${grams.map((gram) => `"${gram}"`).join(' AND ')})`).join(' OR ');
   const ranges = new Map<string, StepRange[]>();
-  for (const { id: session, ...range } of store
-    .statement<StepRange & { id: string }>(sql)
-    .all({ id, match })) {
+  for (const { id: session, ...range } of store.all<StepRange & { id: string }>(sql, { id, match })) {
     const known = ranges.get(session);
     if (known) known.push(range);
     else ranges.set(session, [range]);

@@ -109,11 +109,9 @@ export class SessionReader {
 
   /** Where the window changed other than by a compaction. */
   detours(): { step: number; reason: EpochReason }[] {
-    return this.store
-      .statement<{ step: number; reason: EpochReason }>(
-        'SELECT first_step AS step, reason FROM epochs WHERE session = ? AND appends_from = first_step AND first_step < ? ORDER BY first_step',
-      )
-      .all(this.key, this.session.steps);
+    const sql =
+      'SELECT first_step AS step, reason FROM epochs WHERE session = ? AND appends_from = first_step AND first_step < ? ORDER BY first_step';
+    return this.store.all(sql, this.key, this.session.steps);
   }
 
   compactions(): Compaction[] {
@@ -138,11 +136,10 @@ export class SessionReader {
 
   /** In the order of writing. */
   events<Data extends EventData>(types: readonly Data['type'][]): SessionEvent<Data>[] {
+    const sql =
+      'SELECT id, step, line, time, data FROM events WHERE session = ? AND type IN (SELECT value FROM json_each(?)) ORDER BY id';
     return this.store
-      .statement<Omit<SessionEvent, 'type'> & { data: string }>(
-        'SELECT id, step, line, time, data FROM events WHERE session = ? AND type IN (SELECT value FROM json_each(?)) ORDER BY id',
-      )
-      .all(this.key, JSON.stringify(types))
+      .all<Omit<SessionEvent, 'type'> & { data: string }>(sql, this.key, JSON.stringify(types))
       .map(({ data, ...place }) => ({ ...(JSON.parse(data) as Data), ...place }));
   }
 

@@ -41,16 +41,10 @@ export interface NewSession
   extends Pick<Session, 'id' | 'format' | 'agent' | 'origin'>,
     Partial<SessionDetails> {}
 
-interface Row {
-  key: number;
-  id: string;
-  source: number | null;
-  revision: number;
-  summary: string;
-  path: string | null;
-  parentId: string | null;
+interface Row extends Omit<SessionRow, 'session'>, Pick<Session, 'id' | 'revision' | 'path' | 'parentId'> {
+  summary: SessionSummary;
   complete: number;
-  incident: string | null;
+  incident: IncidentInfo | null;
 }
 
 /**
@@ -127,8 +121,7 @@ export function freeSessionId(store: Store, nativeId: string): string {
 }
 
 export function findSession(store: Store, id: string): SessionRow | null {
-  const row = store.statement<Row>(`${SELECT_SESSIONS} WHERE s.id = ?`).get(id);
-  return row ? toSessionRow(row) : null;
+  return selectRows(store, 'WHERE s.id = ?', id)[0] ?? null;
 }
 
 export function requireSession(store: Store, id: string): SessionRow {
@@ -148,19 +141,14 @@ export function sessionsOfSource(
   store: Store,
   source: number,
 ): { key: number; id: string; nativeId: string }[] {
-  return store
-    .statement<{ key: number; id: string; nativeId: string }>(
-      'SELECT key, id, native_id AS nativeId FROM sessions WHERE source = ? ORDER BY key',
-    )
-    .all(source);
+  const sql = 'SELECT key, id, native_id AS nativeId FROM sessions WHERE source = ? ORDER BY key';
+  return store.all(sql, source);
 }
 
 /** The ids of imported sessions whose logs all give `nativeId`. */
 export function namesakes(store: Store, nativeId: string): string[] {
-  return store
-    .statement<string>('SELECT id FROM sessions WHERE native_id = ? AND source IS NOT NULL ORDER BY key')
-    .pluck()
-    .all(nativeId);
+  const sql = 'SELECT id FROM sessions WHERE native_id = ? AND source IS NOT NULL ORDER BY key';
+  return store.values(sql, nativeId);
 }
 
 /** Puts one session in the place of another, under the other's id. */
@@ -168,16 +156,15 @@ export function replaceSession(store: Store, id: string, replacementId: string):
   store.write(() => {
     const { revision } = requireSession(store, id).session;
     deleteSessionAlone(store, id);
-    store
-      .statement('UPDATE sessions SET id = ?, revision = revision + ? WHERE id = ?')
-      .run(id, revision, replacementId);
+    const sql = 'UPDATE sessions SET id = ?, revision = revision + ? WHERE id = ?';
+    store.run(sql, id, revision, replacementId);
   });
 }
 
 /** Also deletes our copy of its log, once none of that log's sessions is left. */
 export function deleteSessionAlone(store: Store, id: string): void {
   const { key, source } = requireSession(store, id);
-  store.statement('DELETE FROM sessions WHERE key = ?').run(key);
+  store.run('DELETE FROM sessions WHERE key = ?', key);
   if (source !== null && sessionsOfSource(store, source).length === 0) deleteSource(store, source);
 }
 
@@ -191,21 +178,15 @@ export function childSessions(store: Store, id: string): Session[] {
 
 export function idsOfChildren(store: Store): Set<string> {
   return new Set(
-    store
-      .statement<string>('SELECT id FROM sessions WHERE parent_id != id AND parent_id IS NOT NULL')
-      .pluck()
-      .all(),
+    store.values<string>('SELECT id FROM sessions WHERE parent_id != id AND parent_id IS NOT NULL'),
   );
 }
 
 /** The other names of a session, such as that of its recording, apart from those that a stored session has. */
 export function formerIds(store: Store, id: string): string[] {
-  return store
-    .statement<string>(
-      'SELECT alias FROM session_aliases JOIN sessions ON key = session WHERE id = ? AND alias NOT IN (SELECT id FROM sessions)',
-    )
-    .pluck()
-    .all(id);
+  const sql =
+    'SELECT alias FROM session_aliases JOIN sessions ON key = session WHERE id = ? AND alias NOT IN (SELECT id FROM sessions)';
+  return store.values(sql, id);
 }
 
 export function addSessionAlias(store: Store, key: number, alias: string): void {
@@ -231,13 +212,10 @@ export function deleteSession(store: Store, id: string): void {
 }
 
 export function loadRecorderState(store: Store, key: number): RecorderState {
-  const row = store
-    .statement<{ source: number | null; summary: string; tally: string }>(
-      'SELECT source, summary, tally FROM sessions WHERE key = ?',
-    )
-    .get(key);
-  if (!row) throw new MemscopeError('not-found', 'The session was deleted.');
-  return { source: row.source, summary: JSON.parse(row.summary), tally: JSON.parse(row.tally) };
+  const sql = 'SELECT source, summary, tally FROM sessions WHERE key = ?';
+  const [state] = store.withJson<RecorderState>(['summary', 'tally'], sql, key);
+  if (!state) throw new MemscopeError('not-found', 'The session was deleted.');
+  return state;
 }
 
 export function saveRecorderState(store: Store, key: number, summary: SessionSummary, tally: Tally): void {
@@ -251,35 +229,14 @@ export function saveRecorderState(store: Store, key: number, summary: SessionSum
 }
 
 function selectSessions(store: Store, clause: string, ...parameters: unknown[]): Session[] {
-  return store
-    .statement<Row>(`${SELECT_SESSIONS} ${clause}`)
-    .all(...parameters)
-    .map((row) => toSessionRow(row).session);
+  return selectRows(store, clause, ...parameters).map(({ session }) => session);
 }
 
-function toSessionRow({
-  key,
-  id,
-  source,
-  revision,
-  summary,
-  path,
-  parentId,
-  complete,
-  incident,
-}: Row): SessionRow {
-  const range = incident === null ? null : (JSON.parse(incident) as IncidentInfo);
-  return {
-    key,
-    source,
-    session: {
-      id,
-      ...(JSON.parse(summary) as SessionSummary),
-      parentId,
-      path,
-      complete: complete === 1,
-      revision,
-      ...(range && { excerpt: { from: range.from, to: range.to } }),
-    },
-  };
+function selectRows(store: Store, clause: string, ...parameters: unknown[]): SessionRow[] {
+  const rows = store.withJson<Row>(['summary', 'incident'], `${SELECT_SESSIONS} ${clause}`, ...parameters);
+  return rows.map(({ key, id, source, revision, summary, path, parentId, complete, incident }) => {
+    const session: Session = { id, ...summary, parentId, path, complete: complete === 1, revision };
+    if (incident) session.excerpt = { from: incident.from, to: incident.to };
+    return { key, source, session };
+  });
 }

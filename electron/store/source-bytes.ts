@@ -33,9 +33,7 @@ export function appendSourceBytes(
   records: Span[],
 ): void {
   const addPart = (at: number, blob: number): void => {
-    store
-      .statement('INSERT INTO source_parts (source, start, blob) VALUES (?, ?, ?)')
-      .run(source, start + at, blob);
+    store.run('INSERT INTO source_parts (source, start, blob) VALUES (?, ?, ?)', source, start + at, blob);
   };
   let written = 0;
   const addPlainUpTo = (end: number): void => {
@@ -73,12 +71,9 @@ function readParts(store: Store, source: number, { offset, length }: Span, read:
 }
 
 function partsOf(store: Store, source: number, { offset, length }: Span): { start: number; blob: number }[] {
-  return store
-    .statement<{ start: number; blob: number }>(
-      `SELECT start, blob FROM source_parts WHERE source = @source AND start < @end AND start >=
-         (SELECT max(start) FROM source_parts WHERE source = @source AND start <= @offset) ORDER BY start`,
-    )
-    .all({ source, offset, end: offset + length });
+  const sql = `SELECT start, blob FROM source_parts WHERE source = @source AND start < @end AND start >=
+      (SELECT max(start) FROM source_parts WHERE source = @source AND start <= @offset) ORDER BY start`;
+  return store.all(sql, { source, offset, end: offset + length });
 }
 
 /** Reads a source's records, with no query while they lie in the part that it read last. */
@@ -109,11 +104,8 @@ export class SourceCursor {
 /** Deletes a source with its sessions, and the blobs that no other source shares. */
 export function deleteSource(store: Store, source: number): void {
   store.write(() => {
-    const blobs = store
-      .statement<number>('SELECT DISTINCT blob FROM source_parts WHERE source = ?')
-      .pluck()
-      .all(source);
-    store.statement('DELETE FROM sources WHERE key = ?').run(source);
+    const blobs = store.values<number>('SELECT DISTINCT blob FROM source_parts WHERE source = ?', source);
+    store.run('DELETE FROM sources WHERE key = ?', source);
     for (const blob of blobs) deleteIfUnused(store, blob);
   });
 }
@@ -139,19 +131,16 @@ export function rewriteParts<Change extends Span>(
   for (const [start, part] of parts) {
     const bytes = loadBlob(store, part.blob);
     for (const span of part.spans) change(bytes, start, span);
-    store
-      .statement('UPDATE source_parts SET blob = ? WHERE source = ? AND start = ?')
-      .run(insertBlob(store, bytes, null), source, start);
+    const sql = 'UPDATE source_parts SET blob = ? WHERE source = ? AND start = ?';
+    store.run(sql, insertBlob(store, bytes, null), source, start);
     deleteIfUnused(store, part.blob);
   }
 }
 
 function deleteIfUnused(store: Store, blob: number): void {
-  store
-    .statement(
-      'DELETE FROM blobs WHERE key = @blob AND NOT EXISTS (SELECT 1 FROM source_parts WHERE blob = @blob)',
-    )
-    .run({ blob });
+  const sql =
+    'DELETE FROM blobs WHERE key = @blob AND NOT EXISTS (SELECT 1 FROM source_parts WHERE blob = @blob)';
+  store.run(sql, { blob });
 }
 
 function* longStrings(bytes: Buffer, from: number, to: number): Generator<Span> {
@@ -177,19 +166,14 @@ export function closingQuote(bytes: Buffer, open: number): number {
 /** The checksum only finds candidates; the bytes themselves decide. */
 function sharedBlob(store: Store, payload: Buffer): number {
   const checksum = crc32(payload) + (payload.length % 2 ** 20) * 2 ** 32;
-  const candidates = store
-    .statement<number>('SELECT key FROM blobs WHERE checksum = ? LIMIT 4')
-    .pluck()
-    .all(checksum);
+  const candidates = store.values<number>('SELECT key FROM blobs WHERE checksum = ? LIMIT 4', checksum);
   return (
     candidates.find((key) => blobBytes(store, key).equals(payload)) ?? insertBlob(store, payload, checksum)
   );
 }
 
 function insertBlob(store: Store, bytes: Buffer, checksum: number | null): number {
-  const key = Number(
-    store.statement('INSERT INTO blobs (checksum, bytes) VALUES (?, ?)').run(checksum, bytes).lastInsertRowid,
-  );
+  const key = store.insert('INSERT INTO blobs (checksum, bytes) VALUES (?, ?)', checksum, bytes);
   // A rolled-back write may have cached other bytes under this key.
   recentBlobs(store).delete(key);
   return key;
@@ -215,5 +199,5 @@ function blobBytes(store: Store, key: number): Buffer {
 }
 
 function loadBlob(store: Store, key: number): Buffer {
-  return store.statement<Buffer>('SELECT bytes FROM blobs WHERE key = ?').pluck().get(key) as Buffer;
+  return store.value('SELECT bytes FROM blobs WHERE key = ?', key) as Buffer;
 }

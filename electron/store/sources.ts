@@ -22,10 +22,10 @@ export interface SourceWarning {
   provisional?: boolean;
 }
 
-type Row = Omit<Source<string>, 'complete'> & { complete: number };
-
 const COLUMNS =
   's.key, s.path, s.format, s.importer_version AS importerVersion, s.size, s.complete, s.progress';
+const INSERT_WARNING =
+  'INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)';
 
 /** Returns its key. With a key that was reserved, the write can wait in the store's queue. */
 export function createSource(
@@ -51,21 +51,16 @@ export function sourceOfFile<Progress>(
   store: Store,
   path: string,
 ): (Source<Progress> & { stamp: string | null }) | null {
-  const row = store
-    .statement<Row & { stamp: string | null }>(
-      `SELECT ${COLUMNS}, f.stamp FROM source_files f JOIN sources s ON s.key = f.source WHERE f.path = ?`,
-    )
-    .get(path);
-  return row ? { ...toSource<Progress>(row), stamp: row.stamp } : null;
+  const sql = `SELECT ${COLUMNS}, f.stamp FROM source_files f JOIN sources s ON s.key = f.source WHERE f.path = ?`;
+  return select<Source<Progress> & { stamp: string | null }>(store, sql, path)[0] ?? null;
 }
 
 export function findSource<Progress>(store: Store, key: number): Source<Progress> | null {
-  const row = store.statement<Row>(`SELECT ${COLUMNS} FROM sources s WHERE key = ?`).get(key);
-  return row ? toSource<Progress>(row) : null;
+  return select<Source<Progress>>(store, `SELECT ${COLUMNS} FROM sources s WHERE key = ?`, key)[0] ?? null;
 }
 
 export function hasFile(store: Store, path: string): boolean {
-  return store.statement('SELECT 1 FROM source_files WHERE path = ?').get(path) !== undefined;
+  return store.get('SELECT 1 FROM source_files WHERE path = ?', path) !== undefined;
 }
 
 export interface StoredFile {
@@ -77,7 +72,7 @@ export interface StoredFile {
 
 /** The files whose paths begin with one of these, and that have been read to their end. One query for them all. */
 export function storedFiles(store: Store, ...prefixes: string[]): Map<string, StoredFile> {
-  const select = store.statement<[string, string | null, string | null]>(
+  const query = store.statement<[string, string | null, string | null]>(
     `SELECT f.path, f.stamp,
        iif(o.progress ->> '$.sessions' = 1 AND o.key NOT IN (SELECT source FROM warnings), s.id, NULL)
      FROM source_files f JOIN sources o ON o.key = f.source JOIN sessions s ON s.source = f.source
@@ -85,33 +80,26 @@ export function storedFiles(store: Store, ...prefixes: string[]): Map<string, St
   );
   const files = new Map<string, StoredFile>();
   for (const prefix of new Set(prefixes)) {
-    for (const [path, stamp, onlySession] of select.raw().all({ prefix }))
+    for (const [path, stamp, onlySession] of query.raw().all({ prefix }))
       files.set(path, { stamp, onlySession });
   }
   return files;
 }
 
 export function sourcesWithHead<Progress>(store: Store, headHash: string): Source<Progress>[] {
-  return store
-    .statement<Row>(`SELECT ${COLUMNS} FROM sources s WHERE head_hash = ? ORDER BY key DESC`)
-    .all(headHash)
-    .map(toSource<Progress>);
+  return select(store, `SELECT ${COLUMNS} FROM sources s WHERE head_hash = ? ORDER BY key DESC`, headHash);
 }
 
 /** The other sources that hold a session with the same native id as one of this source's. */
 export function sourcesOfNamesakes(store: Store, source: number): Source[] {
-  return store
-    .statement<Row>(
-      `SELECT ${COLUMNS} FROM sources s WHERE key IN (SELECT other.source FROM sessions own
-         JOIN sessions other USING (native_id) WHERE own.source = ? AND other.source != own.source)`,
-    )
-    .all(source)
-    .map(toSource);
+  const sql = `SELECT ${COLUMNS} FROM sources s WHERE key IN (SELECT other.source FROM sessions own
+    JOIN sessions other USING (native_id) WHERE own.source = ? AND other.source != own.source)`;
+  return select(store, sql, source);
 }
 
 /** Null once the source is deleted. */
 export function sourceSize(store: Store, source: number): number | null {
-  return store.statement<number>('SELECT size FROM sources WHERE key = ?').pluck().get(source) ?? null;
+  return store.value<number>('SELECT size FROM sources WHERE key = ?', source) ?? null;
 }
 
 export function saveSource(store: Store, { key, path, size, complete, progress }: Source): void {
@@ -138,13 +126,9 @@ export function saveDerivedSource(store: Store, { key, format, importerVersion, 
 
 /** Oldest first, the sources of these formats that another version of their importer derived. */
 export function sourcesNotAt(store: Store, versions: Record<string, number>): number[] {
-  return store
-    .statement<number>(
-      `SELECT s.key FROM json_each(?) AS v CROSS JOIN sources s INDEXED BY sources_by_version
-       ON s.format = v.key AND s.importer_version IS NOT v.value ORDER BY s.key`,
-    )
-    .pluck()
-    .all(JSON.stringify(versions));
+  const sql = `SELECT s.key FROM json_each(?) AS v CROSS JOIN sources s INDEXED BY sources_by_version
+    ON s.format = v.key AND s.importer_version IS NOT v.value ORDER BY s.key`;
+  return store.values(sql, JSON.stringify(versions));
 }
 
 export function linkFile(store: Store, path: string, source: number, stamp: string | null): void {
@@ -168,7 +152,7 @@ export function shownWarning({ file, line, message }: SourceWarning, path: strin
 export function addWarning(store: Store, source: number, warning: SourceWarning): void {
   const { line, message } = shownWarning(warning, '');
   store.run(
-    'INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)',
+    INSERT_WARNING,
     source,
     warning.file ?? null,
     line,
@@ -183,30 +167,23 @@ export function withdrawProvisionalWarnings(store: Store, source: number): void 
 
 /** With those of another reading. The provisional ones stay: they are about bytes that were not stored. */
 export function replaceWarnings(store: Store, source: number, scratch: Store, reading: number): void {
-  const select =
+  const sql =
     'SELECT file, line, message, provisional FROM warnings WHERE source = ? AND provisional = ? ORDER BY rowid';
   const rows = [
-    ...scratch.statement<unknown[]>(select).raw().all(reading, 0),
-    ...store.statement<unknown[]>(select).raw().all(source, 1),
+    ...scratch.statement<unknown[]>(sql).raw().all(reading, 0),
+    ...store.statement<unknown[]>(sql).raw().all(source, 1),
   ];
   store.run('DELETE FROM warnings WHERE source = ?', source);
-  for (const row of rows)
-    store.run(
-      'INSERT INTO warnings (source, file, line, message, provisional) VALUES (?, ?, ?, ?, ?)',
-      source,
-      ...row,
-    );
+  for (const row of rows) store.run(INSERT_WARNING, source, ...row);
 }
 
 export function sourceWarnings(store: Store, source: number): ImportWarning[] {
-  return store
-    .statement<ImportWarning>(
-      `SELECT coalesce(w.file, s.path) AS file, w.line, w.message FROM warnings w
-       JOIN sources s ON s.key = w.source WHERE w.source = ? ORDER BY w.rowid`,
-    )
-    .all(source);
+  const sql = `SELECT coalesce(w.file, s.path) AS file, w.line, w.message FROM warnings w
+    JOIN sources s ON s.key = w.source WHERE w.source = ? ORDER BY w.rowid`;
+  return store.all(sql, source);
 }
 
-function toSource<Progress>(row: Row): Source<Progress> {
-  return { ...row, complete: row.complete === 1, progress: JSON.parse(row.progress) as Progress };
+function select<Found extends Source>(store: Store, sql: string, value: unknown): Found[] {
+  const rows = store.withJson<Found>(['progress'], sql, value);
+  return rows.map((row) => ({ ...row, complete: Boolean(row.complete) }));
 }

@@ -1,21 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { MemscopeError } from '../../shared/model/errors';
 import type { Step } from '../../shared/model/step';
-import { type Epoch, type EpochReason, type WindowEntry, windowInEpoch } from '../../shared/model/window';
+import { type Epoch, type WindowEntry, windowInEpoch } from '../../shared/model/window';
 import { type SourceBytes, SourceCursor } from './source-bytes';
 import type { Store } from './store';
 import { type RecordSpan, type StoredStep, toLazyStep, toStep } from './stored-step';
 
 const PARSED_RECORD_BYTES = 2 * 1024 * 1024;
 
-interface EpochRow {
-  firstStep: number;
-  reason: EpochReason;
-  appendsFrom: number;
-  carried: string;
-}
-
-const EPOCH_COLUMNS = 'first_step AS firstStep, reason, appends_from AS appendsFrom, carried';
+const EPOCHS = 'SELECT first_step AS firstStep, reason, appends_from AS appendsFrom, carried FROM epochs';
 
 /** The rows of one session's steps and epochs, for its reader and its recorder alike. */
 export class StepLog {
@@ -31,20 +24,17 @@ export class StepLog {
   ) {}
 
   load(step: number): StoredStep {
-    const body = this.store
-      .statement<string>('SELECT body FROM steps WHERE session = ? AND step = ?')
-      .pluck()
-      .get(this.session, step);
-    if (body === undefined) throw new MemscopeError('not-found', `This session has no step ${step}.`);
-    return JSON.parse(body) as StoredStep;
+    const sql = 'SELECT body FROM steps WHERE session = ? AND step = ?';
+    const stored = this.store.json<StoredStep>(sql, this.session, step);
+    if (!stored) throw new MemscopeError('not-found', `This session has no step ${step}.`);
+    return stored;
   }
 
   /** Steps have no gaps, so the first is `from`. */
   loadRange(from: number, to: number): StoredStep[] {
+    const sql = 'SELECT body FROM steps WHERE session = ? AND step BETWEEN ? AND ? ORDER BY step';
     return this.store
-      .statement<string>('SELECT body FROM steps WHERE session = ? AND step BETWEEN ? AND ? ORDER BY step')
-      .pluck()
-      .all(this.session, from, to)
+      .values<string>(sql, this.session, from, to)
       .map((body) => JSON.parse(body) as StoredStep);
   }
 
@@ -95,21 +85,13 @@ export class StepLog {
   };
 
   epochAt(step: number): Epoch | null {
-    const row = this.store
-      .statement<EpochRow>(
-        `SELECT ${EPOCH_COLUMNS} FROM epochs WHERE session = ? AND first_step <= ? ORDER BY first_step DESC LIMIT 1`,
-      )
-      .get(this.session, step);
-    return row ? toEpoch(row) : null;
+    const sql = `${EPOCHS} WHERE session = ? AND first_step <= ? ORDER BY first_step DESC LIMIT 1`;
+    return this.store.withJson<Epoch>(['carried'], sql, this.session, step)[0] ?? null;
   }
 
   epochsFrom(step: number): Epoch[] {
-    return this.store
-      .statement<EpochRow>(
-        `SELECT ${EPOCH_COLUMNS} FROM epochs WHERE session = ? AND first_step >= ? ORDER BY first_step`,
-      )
-      .all(this.session, step)
-      .map(toEpoch);
+    const sql = `${EPOCHS} WHERE session = ? AND first_step >= ? ORDER BY first_step`;
+    return this.store.withJson(['carried'], sql, this.session, step);
   }
 
   /** Replaces an epoch that was to start at the same step and so never held one. */
@@ -136,8 +118,4 @@ export class StepLog {
   windowLeadingTo(next: number): WindowEntry[] {
     return windowInEpoch(this.epochAt(next), next - 1);
   }
-}
-
-function toEpoch(row: EpochRow): Epoch {
-  return { ...row, carried: JSON.parse(row.carried) as WindowEntry[] };
 }

@@ -7,10 +7,7 @@ export interface StepRecord extends Span {
 
 /** Where in its log each step of a session was read, in step order. A step can have several records, or none. */
 export function stepRecords(store: Store, session: number): StepRecord[] {
-  return store
-    .statement<StepRecord>(
-      `SELECT step, value ->> 0 AS "offset", value ->> 1 AS length
-       FROM steps, json_each(body, '$.records') WHERE session = ? ORDER BY step`,
-    )
-    .all(session);
+  const sql = `SELECT step, value ->> 0 AS "offset", value ->> 1 AS length
+    FROM steps, json_each(body, '$.records') WHERE session = ? ORDER BY step`;
+  return store.all(sql, session);
 }

@@ -5,6 +5,7 @@ import { MemscopeError, messageOf } from '../../shared/model/errors';
 import { expandHome } from '../support/paths';
 import { errorCode, toFailure } from './failures';
 import { migrate, refuseIfNewer, schemaVersion } from './migrate';
+import { Queries } from './queries';
 import { type Database, openSqlite, type Statement } from './sqlite';
 
 export const STORE_FILE = 'memscope.db';
@@ -27,7 +28,7 @@ export interface WriteQueue {
 }
 
 /** One connection to a store. Every thread opens its own. */
-export class Store {
+export class Store extends Queries {
   queue: WriteQueue | null = null;
   private readonly statements = new Map<string, Statement>();
   private readonly transaction: ReturnType<Database['transaction']>;
@@ -36,6 +37,7 @@ export class Store {
     readonly db: Database,
     readonly folder: string,
   ) {
+    super();
     this.transaction = db.transaction((work) => (work as () => unknown)());
   }
 

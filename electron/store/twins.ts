@@ -28,7 +28,7 @@ const SELECT = `SELECT s.key, s.id, native_id AS name, NOT ${IS_SHOWN} AS isHidd
   FROM sessions s LEFT JOIN recordings r ON r.session = s.key`;
 
 export function hasRecordings(store: Store): boolean {
-  return store.statement('SELECT 1 FROM recordings').get() !== undefined;
+  return store.get('SELECT 1 FROM recordings') !== undefined;
 }
 
 function twinById(store: Store, id: string): Twin | null {
@@ -45,13 +45,9 @@ export function twinsNamed(store: Store, name: string): { log: Twin | undefined;
 
 /** The ids of the recordings for which a log stands. */
 export function hiddenRecordings(store: Store, logKey: number): string[] {
-  return store
-    .statement<string>(
-      `SELECT o.id FROM sessions s JOIN sessions o USING (native_id) JOIN recordings r ON r.session = o.key
-       JOIN hidden_sessions h ON h.session = o.key WHERE s.key = ? AND s.source NOT NULL`,
-    )
-    .pluck()
-    .all(logKey);
+  const sql = `SELECT o.id FROM sessions s JOIN sessions o USING (native_id) JOIN recordings r ON r.session = o.key
+    JOIN hidden_sessions h ON h.session = o.key WHERE s.key = ? AND s.source NOT NULL`;
+  return store.values(sql, logKey);
 }
 
 /** Of these logs, those that have a recording by their name, or that were written while an unnamed one was made. */
@@ -91,7 +87,7 @@ export function nameRecording(store: Store, { key, name: madeUp }: Twin, name: s
 /** A review names steps by their numbers, so its session must not change under it. */
 export function isUnderReview(store: Store, { key }: Twin, now: number): boolean {
   const sql = 'SELECT 1 FROM guard_locks WHERE session = ? AND expires_at > ?';
-  return store.statement(sql).get(key, now) !== undefined;
+  return store.get(sql, key, now) !== undefined;
 }
 
 /** `stepAt` gives the step of `shown` at a time. */
@@ -107,9 +103,8 @@ export function showOnly(store: Store, shown: Twin, others: Twin[], stepAt: (tim
   if (!twinById(store, shown.name)) rename(store, shown, shown.name);
   // Whatever was derived under this id is stale.
   const revision = '(SELECT max(revision) + 1 FROM sessions WHERE native_id = @name)';
-  store
-    .statement(`UPDATE sessions SET revision = ${revision} WHERE key = @key`)
-    .run({ key: shown.key, name: shown.name });
+  const sql = `UPDATE sessions SET revision = ${revision} WHERE key = @key`;
+  store.run(sql, { key: shown.key, name: shown.name });
 }
 
 /** Before a session is deleted: drops the recordings of a log, and leaves the log under that id. */
@@ -130,17 +125,14 @@ function rename(store: Store, { key }: Twin, id: string): void {
 
 /** Those that name no line were written by a held review, and not read from a log. */
 function moveGuardEvents(store: Store, from: Twin, to: Twin, stepAt: (time: number) => number): void {
-  const events = store
-    .statement<{ id: number; time: number }>(
-      `SELECT id, time FROM events WHERE session = ? AND line IS NULL AND time NOT NULL
-       AND type != 'compaction-failed' AND type IN (SELECT value FROM json_each(?))`,
-    )
-    .all(from.key, JSON.stringify(GUARD_EVENT_TYPES));
+  const sql = `SELECT id, time FROM events WHERE session = ? AND line IS NULL AND time NOT NULL
+    AND type != 'compaction-failed' AND type IN (SELECT value FROM json_each(?))`;
+  const events = store.all<{ id: number; time: number }>(sql, from.key, JSON.stringify(GUARD_EVENT_TYPES));
   for (const { id, time } of events)
     store.run('UPDATE events SET session = ?, step = ? WHERE id = ?', to.key, stepAt(time), id);
 }
 
 function select(store: Store, condition: string, ...values: unknown[]): Twin[] {
-  const rows = store.statement<Twin>(`${SELECT} WHERE ${condition}`).all(...values);
+  const rows = store.all<Twin>(`${SELECT} WHERE ${condition}`, ...values);
   return rows.map((row) => ({ ...row, isHidden: Boolean(row.isHidden) }));
 }

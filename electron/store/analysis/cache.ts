@@ -12,12 +12,9 @@ export interface AnalysisStamp {
 
 /** The sessions whose analysis is missing or out of date, newest first. */
 export function staleSessions(store: Store, version: number): { id: string; revision: number }[] {
-  return store
-    .statement<{ id: string; revision: number }>(
-      `SELECT id, s.revision FROM sessions s LEFT JOIN analyses ON analyses.session = s.key
-       WHERE (analyses.revision IS NOT s.revision OR analyses.version IS NOT ?) AND ${IS_SHOWN} ORDER BY key DESC`,
-    )
-    .all(version);
+  const sql = `SELECT id, s.revision FROM sessions s LEFT JOIN analyses ON analyses.session = s.key
+    WHERE (analyses.revision IS NOT s.revision OR analyses.version IS NOT ?) AND ${IS_SHOWN} ORDER BY key DESC`;
+  return store.all(sql, version);
 }
 
 /** One session's analysis, of which a caller reads only the part that it shows. */
@@ -40,12 +37,9 @@ export function saveLosses(store: Store, key: number, losses: CompactionLoss[]):
     JSON.stringify(diagnosis),
   ]);
   store.write(() => {
-    store
-      .statement(
-        `INSERT OR IGNORE INTO analyses (session, revision, version, summary)
-         SELECT key, ${UNFINISHED}, ${UNFINISHED}, 'null' FROM sessions WHERE key = ?`,
-      )
-      .run(key);
+    const sql = `INSERT OR IGNORE INTO analyses (session, revision, version, summary)
+      SELECT key, ${UNFINISHED}, ${UNFINISHED}, 'null' FROM sessions WHERE key = ?`;
+    store.run(sql, key);
     const insert = store.statement(
       `INSERT OR REPLACE INTO analysis_losses (session, step, line, totals, facts, diagnosis)
        SELECT session, ?, ?, ?, ?, ? FROM analyses WHERE session = ?`,
@@ -62,13 +56,21 @@ export function saveAnalysis(
 ): void {
   store.write(() => {
     saveLosses(store, key, losses);
-    store
-      .statement('UPDATE analyses SET revision = ?, version = ?, summary = ? WHERE session = ?')
-      .run(revision, version, JSON.stringify(summary), key);
-    store
-      .statement('INSERT OR REPLACE INTO analysis_findings SELECT session, ? FROM analyses WHERE session = ?')
-      .run(JSON.stringify(findings), key);
+    const sql = 'UPDATE analyses SET revision = ?, version = ?, summary = ? WHERE session = ?';
+    store.run(sql, revision, version, JSON.stringify(summary), key);
+    store.run(
+      'INSERT OR REPLACE INTO analysis_findings SELECT session, ? FROM analyses WHERE session = ?',
+      JSON.stringify(findings),
+      key,
+    );
   });
+}
+
+type LossColumn = 'step' | 'line' | 'totals' | 'facts';
+type LossRow = Pick<CompactionLoss, LossColumn> & { diagnosis: Omit<CompactionLoss, LossColumn> };
+
+function withDiagnosis({ diagnosis, ...row }: LossRow): CompactionLoss {
+  return { ...row, ...diagnosis };
 }
 
 /** The latest finished analysis by this method, which may be of an earlier revision. */
@@ -77,48 +79,21 @@ export function storedAnalysis(
   key: number,
   version: number,
 ): (AnalysisView & { revision: number; failure: string | null }) | null {
-  type LossRow = { step: number; line: number | null; totals: string; facts: string; diagnosis: string };
-  const outlineOf = ({
-    step,
-    line,
-    totals,
-    diagnosis,
-  }: Omit<LossRow, 'facts'>): Omit<CompactionLoss, 'facts'> => ({
-    step,
-    line,
-    totals: JSON.parse(totals),
-    ...JSON.parse(diagnosis),
-  });
-  const row = store
-    .statement<{ revision: number; summary: string }>(
-      'SELECT revision, summary FROM analyses WHERE session = ? AND version = ?',
-    )
-    .get(key, version);
+  const sql = `SELECT revision, summary ->> 'failure' AS failure FROM analyses WHERE session = ? AND version = ?`;
+  const row = store.get<{ revision: number; failure: string | null }>(sql, key, version);
   if (!row) return null;
   return {
-    revision: row.revision,
-    failure: (JSON.parse(row.summary) as AnalysisSummary).failure,
+    ...row,
     findings: () =>
-      JSON.parse(
-        store
-          .statement<string>('SELECT findings FROM analysis_findings WHERE session = ?')
-          .pluck()
-          .get(key) ?? '[]',
-      ),
-    totals: () =>
-      store
-        .statement<Omit<LossRow, 'facts'>>(
-          'SELECT step, line, totals, diagnosis FROM analysis_losses WHERE session = ? ORDER BY step',
-        )
-        .all(key)
-        .map(outlineOf),
+      store.json<Finding[]>('SELECT findings FROM analysis_findings WHERE session = ?', key) ?? [],
+    totals() {
+      const sql = 'SELECT step, line, totals, diagnosis FROM analysis_losses WHERE session = ? ORDER BY step';
+      return store.withJson<LossRow>(['totals', 'diagnosis'], sql, key).map(withDiagnosis);
+    },
     lossAt(step) {
-      const loss = store
-        .statement<LossRow>(
-          'SELECT step, line, totals, facts, diagnosis FROM analysis_losses WHERE session = ? AND step = ?',
-        )
-        .get(key, step);
-      return loss && { ...outlineOf(loss), facts: JSON.parse(loss.facts) };
+      const sql =
+        'SELECT step, line, totals, facts, diagnosis FROM analysis_losses WHERE session = ? AND step = ?';
+      return store.withJson<LossRow>(['totals', 'facts', 'diagnosis'], sql, key, step).map(withDiagnosis)[0];
     },
   };
 }
@@ -126,9 +101,8 @@ export function storedAnalysis(
 /** By session id. That of a session that is still growing can be a little behind. */
 export function analysisSummaries(store: Store): [id: string, summary: AnalysisSummary][] {
   return store
-    .statement<{ id: string; summary: string }>(
+    .all<{ id: string; summary: string }>(
       `SELECT id, analyses.summary FROM analyses JOIN sessions ON key = session WHERE version <> ${UNFINISHED}`,
     )
-    .all()
     .map(({ id, summary }) => [id, JSON.parse(summary) as AnalysisSummary]);
 }

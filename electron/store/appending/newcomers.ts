@@ -40,11 +40,11 @@ const KEY_FOR_SESSION = `SELECT ${nextKey('sessions')}
 
 /** The lowest key that is free, or null if the log is not new to the store. */
 export function keyForLog(store: Store, { path, headHash, refusesDeleted }: NewLog): number | null {
-  return store.statement<number>(KEY_FOR_LOG).pluck().get(headHash, path, Number(refusesDeleted)) ?? null;
+  return store.value<number>(KEY_FOR_LOG, headHash, path, Number(refusesDeleted)) ?? null;
 }
 
 export function keyForSession(store: Store, id: string): number | null {
-  return store.statement<number>(KEY_FOR_SESSION).pluck().get(id, id, id) ?? null;
+  return store.value<number>(KEY_FOR_SESSION, id, id, id) ?? null;
 }
 
 export function areStillNew(store: Store, { log, sessions }: Newcomers): boolean {

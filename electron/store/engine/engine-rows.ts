@@ -56,77 +56,52 @@ export interface MessagePlace {
   step: number;
 }
 
-const SELECT = 'SELECT id, root, successor, state FROM engine_sessions JOIN sessions ON key = session';
-
-type Row = Omit<EngineSession, 'state'> & { state: string };
+const PLACES =
+  'SELECT sessions.id AS sessionId, step FROM engine_message_ids AS ids JOIN sessions ON key = session';
 
 export class EngineRows {
-  private readonly store: Store;
-
-  constructor(store: Store) {
-    this.store = store;
-  }
+  constructor(private readonly store: Store) {}
 
   find(id: string): EngineSession | null {
-    return parse(this.store.statement<Row>(`${SELECT} WHERE id = ?`).get(id));
+    return this.select('id = ?', id);
   }
 
   /** Where a line of rotations goes on. */
   tip(root: string): EngineSession | null {
-    return parse(this.store.statement<Row>(`${SELECT} WHERE root = ? AND successor IS NULL`).get(root));
+    return this.select('root = ? AND successor IS NULL', root);
   }
 
   save({ id, root, successor, state }: EngineSession): void {
-    this.run(`INSERT OR REPLACE INTO engine_sessions VALUES (${SESSION_KEY}, ?, ?, ?)`, [
-      id,
-      root,
-      successor,
-      JSON.stringify(state),
-    ]);
+    const sql = `INSERT OR REPLACE INTO engine_sessions VALUES (${SESSION_KEY}, ?, ?, ?)`;
+    this.store.run(sql, id, root, successor, JSON.stringify(state));
   }
 
   placeOf(root: string, messageId: string): MessagePlace | null {
-    const sql = `SELECT sessions.id AS sessionId, step FROM engine_message_ids AS ids
-      JOIN sessions ON key = session WHERE root = ? AND ids.id = ?`;
-    return this.store.statement<MessagePlace>(sql).get(root, messageId) ?? null;
+    return this.store.get<MessagePlace>(`${PLACES} WHERE root = ? AND ids.id = ?`, root, messageId) ?? null;
   }
 
   /** Where any session has a message with this id, the newest sessions first. */
   placesOf(messageId: string, limit: number): MessagePlace[] {
-    const sql = `SELECT sessions.id AS sessionId, step FROM engine_message_ids AS ids
-      JOIN sessions ON key = session WHERE ids.id = ? ORDER BY session DESC LIMIT ?`;
-    return this.store.statement<MessagePlace>(sql).all(messageId, limit);
+    return this.store.all(`${PLACES} WHERE ids.id = ? ORDER BY session DESC LIMIT ?`, messageId, limit);
   }
 
   setPlace(root: string, messageId: string, { sessionId, step }: MessagePlace): void {
-    this.run(`INSERT INTO engine_message_ids VALUES (?, ?, ${SESSION_KEY}, ?)`, [
-      root,
-      messageId,
-      sessionId,
-      step,
-    ]);
+    const sql = `INSERT INTO engine_message_ids VALUES (?, ?, ${SESSION_KEY}, ?)`;
+    this.store.run(sql, root, messageId, sessionId, step);
   }
 
   undoPoint(id: string): UndoPoint | null {
-    const sql = `SELECT point FROM engine_undo_points WHERE session = ${SESSION_KEY}`;
-    const row = this.store.statement<{ point: string }>(sql).get(id);
-    return row ? (JSON.parse(row.point) as UndoPoint) : null;
+    return this.store.json(`SELECT point FROM engine_undo_points WHERE session = ${SESSION_KEY}`, id);
   }
 
   setUndoPoint(id: string, point: UndoPoint | null): void {
-    if (!point) this.run(`DELETE FROM engine_undo_points WHERE session = ${SESSION_KEY}`, [id]);
-    else
-      this.run(`INSERT OR REPLACE INTO engine_undo_points VALUES (${SESSION_KEY}, ?)`, [
-        id,
-        JSON.stringify(point),
-      ]);
+    const save = `INSERT OR REPLACE INTO engine_undo_points VALUES (${SESSION_KEY}, ?)`;
+    if (point) this.store.run(save, id, JSON.stringify(point));
+    else this.store.run(`DELETE FROM engine_undo_points WHERE session = ${SESSION_KEY}`, id);
   }
 
-  private run(sql: string, values: unknown[]): void {
-    this.store.write(() => this.store.statement(sql).run(...values));
+  private select(condition: string, value: string): EngineSession | null {
+    const sql = `SELECT id, root, successor, state FROM engine_sessions JOIN sessions ON key = session WHERE ${condition}`;
+    return this.store.withJson<EngineSession>(['state'], sql, value)[0] ?? null;
   }
-}
-
-function parse(row: Row | undefined): EngineSession | null {
-  return row ? { ...row, state: JSON.parse(row.state) as EngineState } : null;
 }

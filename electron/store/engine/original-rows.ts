@@ -8,9 +8,5 @@ export function saveOriginal(store: Store, id: string, step: number, original: O
 
 /** Null for a step that no agent appended, or that an earlier release stored. */
 export function findOriginal(store: Store, sessionKey: number, step: number): Original | null {
-  const json = store
-    .statement<string>('SELECT original FROM engine_originals WHERE session = ? AND step = ?')
-    .pluck()
-    .get(sessionKey, step);
-  return json === undefined ? null : (JSON.parse(json) as Original);
+  return store.json('SELECT original FROM engine_originals WHERE session = ? AND step = ?', sessionKey, step);
 }

@@ -6,39 +6,30 @@ const JOBS = `(SELECT key FROM learn_jobs WHERE session_id IN ${SESSIONS})`;
 const ERASED = '(Erased with a deleted procedure.)';
 
 export function proceduresFrom(store: Store, sessionIds: string[]): Derived['procedures'] {
+  const sql = `WITH origins AS (
+      SELECT procedure, coalesce(session_id IN ${SESSIONS}, 0) AS ours FROM (
+        SELECT procedure, session_id FROM procedure_sources JOIN learn_jobs ON key = job
+        UNION SELECT procedure, session_id FROM orphaned_procedures))
+    SELECT filename, NOT min(ours) AS shared FROM origins JOIN procedures ON key = procedure
+    GROUP BY key HAVING max(ours) ORDER BY filename`;
   return store
-    .statement<{ filename: string; shared: number }>(
-      `WITH origins AS (
-         SELECT procedure, coalesce(session_id IN ${SESSIONS}, 0) AS ours FROM (
-           SELECT procedure, session_id FROM procedure_sources JOIN learn_jobs ON key = job
-           UNION SELECT procedure, session_id FROM orphaned_procedures))
-       SELECT filename, NOT min(ours) AS shared FROM origins JOIN procedures ON key = procedure
-       GROUP BY key HAVING max(ours) ORDER BY filename`,
-    )
-    .all({ sessions: JSON.stringify(sessionIds) })
+    .all<{ filename: string; shared: number }>(sql, { sessions: JSON.stringify(sessionIds) })
     .map(({ filename, shared }) => ({ filename, shared: shared === 1 }));
 }
 
 /** The deleted sessions that a procedure was learned from. */
 export function deletedOrigins(store: Store, filename: string): string[] {
-  return store
-    .statement<string>(
-      'SELECT session_id FROM orphaned_procedures JOIN procedures ON key = procedure WHERE filename = ?',
-    )
-    .pluck()
-    .all(filename);
+  const sql =
+    'SELECT session_id FROM orphaned_procedures JOIN procedures ON key = procedure WHERE filename = ?';
+  return store.values(sql, filename);
 }
 
 /** Erases the sessions' learner jobs with their trajectories. `deleted` are procedures that went with them. */
 export function eraseLearning(store: Store, sessionIds: string[], deleted: string[]): void {
   const sessions = JSON.stringify(sessionIds);
-  const deletedEarlier = store
-    .statement<string>(
-      `SELECT DISTINCT filename FROM learn_operations
-       WHERE job IN ${JOBS} AND filename NOT IN (SELECT filename FROM procedures)`,
-    )
-    .pluck()
-    .all({ sessions });
+  const sql = `SELECT DISTINCT filename FROM learn_operations
+    WHERE job IN ${JOBS} AND filename NOT IN (SELECT filename FROM procedures)`;
+  const deletedEarlier = store.values<string>(sql, { sessions });
   for (const filename of new Set([...deleted, ...deletedEarlier])) eraseQuotes(store, filename);
   for (const sql of [
     `INSERT OR IGNORE INTO orphaned_procedures
@@ -48,7 +39,7 @@ export function eraseLearning(store: Store, sessionIds: string[], deleted: strin
     `DELETE FROM learn_lease WHERE request_id IN (SELECT request_id FROM learn_jobs WHERE key IN ${JOBS})`,
     `DELETE FROM learn_jobs WHERE key IN ${JOBS}`,
   ])
-    store.statement(sql).run({ sessions });
+    store.run(sql, { sessions });
 }
 
 /** Other jobs have found, read or updated the procedure, and their calls quote it. */
@@ -59,5 +50,5 @@ function eraseQuotes(store: Store, filename: string): void {
     `UPDATE learn_segments SET summary = '${ERASED}' WHERE instr(summary, @filename)`,
     'DELETE FROM learn_operations WHERE filename = @filename',
   ])
-    store.statement(sql).run({ filename });
+    store.run(sql, { filename });
 }

@@ -11,12 +11,9 @@ const WORDINGS = `WITH RECURSIVE wordings (text) AS (
     WHERE session_id IS NULL AND change ->> 'content' NOT NULL)`;
 
 export function notesFrom(store: Store, sessionIds: string[]): Derived['notes'] {
-  return store
-    .statement<Derived['notes'][number]>(
-      `${WORDINGS} SELECT id, target, content FROM notes
-       WHERE session_id IN ${SESSIONS} OR (session_id IS NULL AND content IN wordings) ORDER BY id`,
-    )
-    .all({ sessions: JSON.stringify(sessionIds) });
+  const sql = `${WORDINGS} SELECT id, target, content FROM notes
+    WHERE session_id IN ${SESSIONS} OR (session_id IS NULL AND content IN wordings) ORDER BY id`;
+  return store.all(sql, { sessions: JSON.stringify(sessionIds) });
 }
 
 /**
@@ -25,24 +22,18 @@ export function notesFrom(store: Store, sessionIds: string[]): Derived['notes'] 
  */
 export function eraseNoteHistory(store: Store, sessionIds: string[]): void {
   const sessions = JSON.stringify(sessionIds);
-  const gone = store
-    .statement<string>(
-      `${WORDINGS} SELECT json_group_array(text) FROM wordings WHERE text NOT IN (SELECT content FROM notes)`,
-    )
-    .pluck()
-    .get({ sessions });
+  const sql = `${WORDINGS} SELECT json_group_array(text) FROM wordings WHERE text NOT IN (SELECT content FROM notes)`;
+  const gone = store.value<string>(sql, { sessions });
   const quotesOne = (column: string): string =>
     `EXISTS (SELECT 1 FROM json_each(@gone) WHERE value IN (${column} ->> 'content', ${column} ->> 'previous'))`;
-  store
-    .statement(
-      `DELETE FROM note_history WHERE ${quotesOne('change')} OR (session_id IN ${SESSIONS} AND
-         (change ->> 'action' IS NOT 'add' OR NOT EXISTS (SELECT 1 FROM notes WHERE content = change ->> 'content')))`,
-    )
-    .run({ sessions, gone });
-  store
-    .statement(
-      `DELETE FROM events WHERE session IN (SELECT key FROM sessions WHERE source IS NULL)
-       AND type IN ('memory-write', 'memory-refused') AND ${quotesOne('data')}`,
-    )
-    .run({ gone });
+  store.run(
+    `DELETE FROM note_history WHERE ${quotesOne('change')} OR (session_id IN ${SESSIONS} AND
+       (change ->> 'action' IS NOT 'add' OR NOT EXISTS (SELECT 1 FROM notes WHERE content = change ->> 'content')))`,
+    { sessions, gone },
+  );
+  store.run(
+    `DELETE FROM events WHERE session IN (SELECT key FROM sessions WHERE source IS NULL)
+     AND type IN ('memory-write', 'memory-refused') AND ${quotesOne('data')}`,
+    { gone },
+  );
 }

@@ -13,12 +13,8 @@ const [LF, SPACE] = [0x0a, 0x20];
 
 /** The logs that have lost some of their sessions, and whose copy still holds those sessions' bytes. */
 export function sourcesToTrim(store: Store): { key: number; lost: number }[] {
-  return store
-    .statement<{ key: number; lost: number }>(
-      `SELECT key, ${LOST} AS lost FROM sources
-       WHERE lost > coalesce((SELECT sessions FROM trimmed_sources WHERE source = key), 0)`,
-    )
-    .all();
+  return store.all(`SELECT key, ${LOST} AS lost FROM sources
+     WHERE lost > coalesce((SELECT sessions FROM trimmed_sources WHERE source = key), 0)`);
 }
 
 /** The steps that point at a record at one of `changedRecords` take their text along. */
@@ -46,12 +42,13 @@ export function trimSource(
 }
 
 function keepTexts(store: Store, source: number, records: Set<number>): void {
-  const rows = store
-    .statement<{ session: number; step: number; body: string }>(
-      `SELECT session, step, body FROM steps WHERE session IN (SELECT key FROM sessions WHERE source = ?)
-       AND EXISTS (SELECT 1 FROM json_each(body, '$.records') WHERE value ->> 0 IN (SELECT value FROM json_each(?)))`,
-    )
-    .all(source, JSON.stringify([...records]));
+  const sql = `SELECT session, step, body FROM steps WHERE session IN (SELECT key FROM sessions WHERE source = ?)
+    AND EXISTS (SELECT 1 FROM json_each(body, '$.records') WHERE value ->> 0 IN (SELECT value FROM json_each(?)))`;
+  const rows = store.all<{ session: number; step: number; body: string }>(
+    sql,
+    source,
+    JSON.stringify([...records]),
+  );
   for (const { session, step, body } of rows) {
     const log = new StepLog(store, session, source);
     const stored = JSON.parse(body) as StoredStep;

@@ -11,7 +11,7 @@ export function requestWipe(store: Store): void {
 /** Ask only while this process is not wiping. */
 export function hasAbandonedWipe(store: Store): boolean {
   const { liveness, self } = systemProcesses();
-  const owners = store.statement<ProcessId>('SELECT pid, host FROM pending_wipes').all();
+  const owners = store.all<ProcessId>('SELECT pid, host FROM pending_wipes');
   return owners.some((owner) => owner.pid === self.pid || liveness(owner) !== 'alive');
 }
 
@@ -19,7 +19,7 @@ export function hasAbandonedWipe(store: Store): boolean {
 export async function withPendingWipes(store: Store, work: () => Promise<void>): Promise<void> {
   const { pid, host } = systemProcesses().self;
   const keys = JSON.stringify(
-    store.statement('UPDATE pending_wipes SET pid = ?, host = ? RETURNING key').pluck().all(pid, host),
+    store.values('UPDATE pending_wipes SET pid = ?, host = ? RETURNING key', pid, host),
   );
   const ours = 'WHERE key IN (SELECT value FROM json_each(?))';
   try {

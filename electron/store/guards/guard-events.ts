@@ -12,7 +12,7 @@ const SELECT = `SELECT e.id, step, line, time, data, s.id AS sessionId FROM even
 /** Of all sessions, in the order of writing. */
 export function guardEventsAfter(store: Store, eventId: number): LoggedGuardEvent[] {
   const sql = `${SELECT} WHERE e.id > ? AND +type IN (SELECT value FROM json_each(?)) ORDER BY e.id`;
-  return store.statement<Row>(sql).all(eventId, ALL_TYPES).map(parse);
+  return store.all<Row>(sql, eventId, ALL_TYPES).map(parse);
 }
 
 /** The latest event of each type that a session has, in the order of writing. */
@@ -20,13 +20,13 @@ export function latestGuardEvents(store: Store, sessionId: string): LoggedGuardE
   const sql = `${SELECT} WHERE e.id IN (
     SELECT (SELECT max(id) FROM events WHERE type = value AND session = (SELECT key FROM sessions WHERE id = ?))
     FROM json_each(?)) ORDER BY e.id`;
-  return store.statement<Row>(sql).all(sessionId, ALL_TYPES).map(parse);
+  return store.all<Row>(sql, sessionId, ALL_TYPES).map(parse);
 }
 
 export function sessionIdsWithGuardEvents(store: Store): string[] {
   const sql = `SELECT id FROM sessions WHERE EXISTS (
     SELECT 1 FROM events WHERE session = key AND type IN (SELECT value FROM json_each(?)))`;
-  return store.statement<string>(sql).pluck().all(ALL_TYPES);
+  return store.values(sql, ALL_TYPES);
 }
 
 function parse({ data, ...place }: Row): LoggedGuardEvent {

@@ -6,13 +6,10 @@ type GuardTable = 'guard_locks' | 'guard_cooldowns' | 'guard_breakers' | 'guard_
 
 /** The guards of one session, whoever wrote it. Setting one to null removes it. */
 export class GuardRows {
-  private readonly store: Store;
-  private readonly sessionId: string;
-
-  constructor(store: Store, sessionId: string) {
-    this.store = store;
-    this.sessionId = sessionId;
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly sessionId: string,
+  ) {}
 
   read(): GuardState {
     const restUntil = this.get<{ until: number }>('guard_rests', 'until')?.until ?? null;
@@ -65,14 +62,14 @@ export class GuardRows {
 
   private get<Row>(table: GuardTable, columns: string): Row | null {
     const sql = `SELECT ${columns} FROM ${table} WHERE session = ${SESSION_KEY}`;
-    return this.store.statement<Row>(sql).get(this.sessionId) ?? null;
+    return this.store.get<Row>(sql, this.sessionId) ?? null;
   }
 
   private set(table: GuardTable, values: (string | number | null)[] | null): void {
     const sql = values
       ? `INSERT OR REPLACE INTO ${table} SELECT key${', ?'.repeat(values.length)} FROM sessions WHERE id = ?`
       : `DELETE FROM ${table} WHERE session = ${SESSION_KEY}`;
-    this.store.write(() => this.store.statement(sql).run(...(values ?? []), this.sessionId));
+    this.store.run(sql, ...(values ?? []), this.sessionId);
   }
 }
 
@@ -81,8 +78,5 @@ export function guardedSessionIds(store: Store): string[] {
   const sql = `SELECT id FROM sessions WHERE key IN (
     SELECT session FROM guard_locks UNION SELECT session FROM guard_cooldowns
     UNION SELECT session FROM guard_breakers UNION SELECT session FROM guard_rests)`;
-  return store
-    .statement<{ id: string }>(sql)
-    .all()
-    .map((row) => row.id);
+  return store.values(sql);
 }

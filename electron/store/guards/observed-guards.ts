@@ -21,7 +21,7 @@ export function saveObservedGuards(
   { lock, cooldown, breaker }: ObservedGuards,
   now: number | null,
 ): GuardChange[] {
-  const id = store.statement<string>('SELECT id FROM sessions WHERE key = ?').pluck().get(sessionKey);
+  const id = store.value<string>('SELECT id FROM sessions WHERE key = ?', sessionKey);
   const rows = new GuardRows(store, id as string);
   const before = rows.read();
   const after: GuardState = {

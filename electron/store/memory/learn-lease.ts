@@ -8,16 +8,14 @@ export interface LearnLeaseRow extends LeaseRow {
 }
 
 export function readLease(store: Store): LearnLeaseRow | undefined {
-  return store
-    .statement<LearnLeaseRow>(
-      'SELECT holder, request_id AS requestId, pid, host, expires_at AS expiresAt, segment FROM learn_lease',
-    )
-    .get();
+  return store.get(
+    'SELECT holder, request_id AS requestId, pid, host, expires_at AS expiresAt, segment FROM learn_lease',
+  );
 }
 
 /** Call inside a write. Null removes it. */
 export function writeLease(store: Store, row: LearnLeaseRow | null): void {
   const values = ':holder, :requestId, :pid, :host, :expiresAt, :segment';
-  if (row) store.statement(`INSERT OR REPLACE INTO learn_lease VALUES (1, ${values})`).run(row);
-  else store.statement('DELETE FROM learn_lease').run();
+  if (row) store.run(`INSERT OR REPLACE INTO learn_lease VALUES (1, ${values})`, row);
+  else store.run('DELETE FROM learn_lease');
 }

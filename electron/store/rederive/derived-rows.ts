@@ -43,12 +43,11 @@ export function copyRows(scratch: Store, from: number, store: Store, to: number)
 
 /** Any other table of a session may hold a person's work, so it is kept without having to be listed. */
 export function handOverOtherRows(store: Store, from: number, to: number): void {
-  const references = store
-    .statement<{ name: string; column: string }>(
-      `SELECT t.name, f."from" AS "column" FROM sqlite_schema t, pragma_foreign_key_list(t.name) f
-       WHERE t.type = 'table' AND f."table" = 'sessions'`,
-    )
-    .all();
+  const references = store.all<{
+    name: string;
+    column: string;
+  }>(`SELECT t.name, f."from" AS "column" FROM sqlite_schema t, pragma_foreign_key_list(t.name) f
+     WHERE t.type = 'table' AND f."table" = 'sessions'`);
   for (const { name, column } of references) {
     if (!(name in IMPORTED) && !CACHES.includes(name))
       store.run(`UPDATE ${name} SET ${column} = ? WHERE ${column} = ?`, to, from);
@@ -66,8 +65,5 @@ function rowsOf(store: Store, table: string, session: number): Iterable<unknown[
 
 /** An event's id is the store's own. */
 function columnsOf(store: Store, table: string): string[] {
-  return store
-    .statement<string>(`SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('session', 'id')`)
-    .pluck()
-    .all(table);
+  return store.values(`SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('session', 'id')`, table);
 }

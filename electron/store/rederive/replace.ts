@@ -24,7 +24,7 @@ export function replaceSessions(
   scratch: Store,
   derivations: Derivation[],
 ): void {
-  const last = store.statement<number>('SELECT max(key) FROM sessions').pluck().get();
+  const last = store.value<number>('SELECT max(key) FROM sessions');
   const placed = derivations.map((derivation) => insert(store, source, scratch, derivation));
   store.run('DELETE FROM sessions WHERE source = ? AND key <= ?', source, last);
   const rename = (key: number, id: string): void =>
@@ -44,20 +44,16 @@ function insert(store: Store, source: number, scratch: Store, derivation: Deriva
   const { nativeId, summary, tally, replaces } = derivation;
   const before = replaces.map(({ id }) => requireSession(store, id));
   for (const { id, moves } of replaces) moveStepLinks(store, id, moves);
-  const { lastInsertRowid } = store
-    .statement(
-      'INSERT INTO sessions (id, native_id, source, parent_id, revision, summary, tally) VALUES (?, ?, ?, ?, ?, ?, ?)',
-    )
-    .run(
-      randomUUID(),
-      nativeId,
-      source,
-      summary.parentId,
-      (before[0]?.session.revision ?? 0) + 1,
-      JSON.stringify(summary),
-      JSON.stringify(tally),
-    );
-  const key = Number(lastInsertRowid);
+  const key = store.insert(
+    'INSERT INTO sessions (id, native_id, source, parent_id, revision, summary, tally) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    randomUUID(),
+    nativeId,
+    source,
+    summary.parentId,
+    (before[0]?.session.revision ?? 0) + 1,
+    JSON.stringify(summary),
+    JSON.stringify(tally),
+  );
   copyRows(scratch, derivation.key, store, key);
   for (const old of before) handOverOtherRows(store, old.key, key);
   return { ...derivation, key };

@@ -27,19 +27,15 @@ export function moveStepLinks(store: Store, id: string, moves: StepMoves): void 
     ['learn_segments', 'from_step', ofJobs],
     ['learn_segments', 'to_step', ofJobs],
   ]) {
-    const rows = store
-      .statement<{ row: number; step: number }>(
-        `SELECT rowid AS "row", ${column} AS step FROM ${table} WHERE ${condition} AND ${column} NOT NULL`,
-      )
-      .all(id);
+    const sql = `SELECT rowid AS "row", ${column} AS step FROM ${table} WHERE ${condition} AND ${column} NOT NULL`;
+    const rows = store.all<{ row: number; step: number }>(sql, id);
     for (const { row, step } of rows)
       store.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, movedStep(moves, step), row);
   }
-  const sources = store
-    .statement<{ row: number; steps: string }>(
-      `SELECT rowid AS "row", steps FROM procedure_sources WHERE ${ofJobs}`,
-    )
-    .all(id);
+  const sources = store.all<{ row: number; steps: string }>(
+    `SELECT rowid AS "row", steps FROM procedure_sources WHERE ${ofJobs}`,
+    id,
+  );
   for (const { row, steps } of sources) {
     const moved = (JSON.parse(steps) as StepRange[]).map((range) => movedRange(moves, range));
     store.run('UPDATE procedure_sources SET steps = ? WHERE rowid = ?', JSON.stringify(moved), row);
@@ -65,19 +61,14 @@ export function redirectLinks(store: Store, id: string, heirId: string): void {
 /** A trajectory is a copy, with the step numbers of its day. This gives today's. */
 export function currentSteps(store: Store, jobKey: number, inTrajectory: StepRange): StepRange {
   return store
-    .statement<string>('SELECT moves FROM learn_step_moves WHERE job = ? ORDER BY key')
-    .pluck()
-    .all(jobKey)
+    .values<string>('SELECT moves FROM learn_step_moves WHERE job = ? ORDER BY key', jobKey)
     .reduce((range, moves) => movedRange(JSON.parse(moves), range), inTrajectory);
 }
 
 function moveForks(store: Store, id: string, moves: StepMoves): void {
-  const forks = store
-    .statement<{ key: number; step: number; title: string | null }>(
-      `SELECT key, state ->> 'forkedAt' AS step, summary ->> 'title' AS title
-       FROM sessions JOIN engine_sessions ON session = key WHERE parent_id = ? AND step NOT NULL`,
-    )
-    .all(id);
+  const sql = `SELECT key, state ->> 'forkedAt' AS step, summary ->> 'title' AS title
+    FROM sessions JOIN engine_sessions ON session = key WHERE parent_id = ? AND step NOT NULL`;
+  const forks = store.all<{ key: number; step: number; title: string | null }>(sql, id);
   for (const { key, step, title } of forks) {
     const forkedAt = movedStep(moves, step);
     store.run(

@@ -87,10 +87,12 @@ export class TimelineRows {
       cells = new Uint32Array(ROWS_PER_PAGE * COLUMNS);
       const bytes =
         page * ROWS_PER_PAGE < rowCount(this.savedSteps, level) &&
-        this.store
-          .statement<Buffer>('SELECT bytes FROM timeline_pages WHERE session = ? AND level = ? AND page = ?')
-          .pluck()
-          .get(this.session, level, page);
+        this.store.value<Buffer>(
+          'SELECT bytes FROM timeline_pages WHERE session = ? AND level = ? AND page = ?',
+          this.session,
+          level,
+          page,
+        );
       if (bytes) new Uint8Array(cells.buffer).set(bytes);
       this.pages.set(key, cells);
     }

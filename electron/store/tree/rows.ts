@@ -1,9 +1,8 @@
 import { endOf, type NodeAddress, type NodeOrigin, type ViewName } from '../../../shared/model/tree';
-import type { Statement } from '../sqlite';
+import type { Queries } from '../queries';
 
 /** What the tree needs of a database. The user's store and a replay's file both offer it. */
-export interface TreeDatabase {
-  statement<Row = unknown>(sql: string): Statement<Row>;
+export interface TreeDatabase extends Queries {
   /** An `INSERT … VALUES` of one row, which may wait until something reads its table. */
   run(sql: string, ...parameters: unknown[]): void;
   write<Result>(change: () => Result): Result;

@@ -1,17 +1,17 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import schema from '../migrations/001/20-tree.sql?raw';
+import { Queries } from '../queries';
 import { type Database, openSqlite, type Statement } from '../sqlite';
 import type { TreeDatabase } from './rows';
 import { WaitingRows } from './waiting-rows';
 
 /** A SQLite file that holds trees and nothing else. Writes gather in one transaction until `commit`. */
-export class TreeFile implements TreeDatabase {
-  private readonly db: Database;
+export class TreeFile extends Queries implements TreeDatabase {
   private readonly statements = new Map<string, { statement: Statement; reads: WaitingRows[] }>();
   private readonly inserts = new Map<string, WaitingRows>();
 
-  private constructor(db: Database) {
-    this.db = db;
+  private constructor(private readonly db: Database) {
+    super();
   }
 
   static open(path: string): TreeFile {

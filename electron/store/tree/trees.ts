@@ -9,35 +9,27 @@ export interface TreeEntry {
   sourceRevision: number | null;
 }
 
-type TreeRow = Omit<TreeEntry, 'settings'> & { settings: string };
-
 const SELECT_TREE = 'SELECT key, settings, source_revision AS sourceRevision FROM trees';
 
-function toEntry(row: TreeRow | undefined): TreeEntry | null {
-  return row ? { ...row, settings: JSON.parse(row.settings) as TreeSettings } : null;
-}
-
 export function findTree(db: TreeDatabase, key: number): TreeEntry | null {
-  return toEntry(db.statement<TreeRow>(`${SELECT_TREE} WHERE key = ?`).get(key));
+  return db.withJson<TreeEntry>(['settings'], `${SELECT_TREE} WHERE key = ?`, key)[0] ?? null;
 }
 
 export function findSessionTree(db: TreeDatabase, sessionId: string): TreeEntry | null {
-  return toEntry(db.statement<TreeRow>(`${SELECT_TREE} WHERE session = ${SESSION_KEY}`).get(sessionId));
+  const sql = `${SELECT_TREE} WHERE session = ${SESSION_KEY}`;
+  return db.withJson<TreeEntry>(['settings'], sql, sessionId)[0] ?? null;
 }
 
 /** Returns the key of a tree that belongs to no session. */
 export function createTree(db: TreeDatabase, settings: TreeSettings): number {
-  const insert = db.statement('INSERT INTO trees (settings) VALUES (?)');
-  return Number(db.write(() => insert.run(JSON.stringify(settings))).lastInsertRowid);
+  return db.write(() => db.insert('INSERT INTO trees (settings) VALUES (?)', JSON.stringify(settings)));
 }
 
 /** Returns the key of the session's one tree, made on first use. The settings hold from now on. */
 export function ensureSessionTree(db: TreeDatabase, sessionId: string, settings: TreeSettings): number {
-  const upsert = db.statement<{ key: number }>(
-    `INSERT INTO trees (session, settings) VALUES (${SESSION_KEY}, ?)
-     ON CONFLICT (session) DO UPDATE SET settings = excluded.settings RETURNING key`,
-  );
-  return (db.write(() => upsert.get(sessionId, JSON.stringify(settings))) as { key: number }).key;
+  const sql = `INSERT INTO trees (session, settings) VALUES (${SESSION_KEY}, ?)
+    ON CONFLICT (session) DO UPDATE SET settings = excluded.settings RETURNING key`;
+  return db.write(() => db.value(sql, sessionId, JSON.stringify(settings)) as number);
 }
 
 export function deleteSessionTree(db: TreeDatabase, sessionId: string): void {

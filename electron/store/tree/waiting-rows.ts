@@ -5,16 +5,17 @@ const MAX_ROWS = 32;
 /** Gathers the rows of one `INSERT … VALUES`, since a statement for each costs more than a short row does. */
 export class WaitingRows {
   readonly table: string;
-  private readonly db: Database;
   private readonly row: string;
   /** By their number of rows. */
   private readonly statements: Statement[] = [];
   private values: unknown[] = [];
   private count = 0;
 
-  constructor(db: Database, sql: string) {
+  constructor(
+    private readonly db: Database,
+    sql: string,
+  ) {
     const [, table = '', row = ''] = /^INSERT INTO (\w+) VALUES (.*)$/.exec(sql) ?? [];
-    this.db = db;
     this.table = table;
     this.row = row;
   }

@@ -16,14 +16,10 @@ const COVERED = '(@slices IS NULL OR +slice IN (SELECT value FROM json_each(@sli
 
 /** The ids of the sessions whose figures are missing or out of date, in the order of importing. */
 export function unmeasuredSessions(store: Store, method: string, among: number[] | null): string[] {
-  return store
-    .statement<string>(
-      `SELECT id FROM sessions s LEFT JOIN usage_sessions u ON u.session = s.key
-       WHERE (u.revision IS NOT s.revision OR u.method IS NOT ?) AND ${IS_SHOWN}
-       ${among ? `AND key ${AMONG}` : ''} ORDER BY key`,
-    )
-    .pluck()
-    .all(method, ...(among ? [JSON.stringify(among)] : []));
+  const sql = `SELECT id FROM sessions s LEFT JOIN usage_sessions u ON u.session = s.key
+    WHERE (u.revision IS NOT s.revision OR u.method IS NOT ?) AND ${IS_SHOWN}
+    ${among ? `AND key ${AMONG}` : ''} ORDER BY key`;
+  return store.values(sql, method, ...(among ? [JSON.stringify(among)] : []));
 }
 
 /** The keys of a session and of all the subagents below it. */
@@ -57,39 +53,34 @@ export function usageLibrary(store: Store): UsageLibrary {
         .all(...(sessions ? [JSON.stringify(sessions)] : []))
         .map(([key, session, figures]): StoredSlice => Object.assign(JSON.parse(figures), { key, session })),
     largest: (kind, slices, limit) =>
-      store
-        .statement<InSlice<ItemUsage>>(
-          `SELECT kind, name, total(tokens) AS tokens, sum(cost) AS costUsd, sum(count) AS count, max(size) AS size, slice, step
-           FROM usage_items WHERE kind = @kind AND ${COVERED} GROUP BY name ORDER BY 3 DESC, name LIMIT @limit`,
-        )
-        .all({ kind, ...covering(slices, limit) }),
+      store.all<InSlice<ItemUsage>>(
+        `SELECT kind, name, total(tokens) AS tokens, sum(cost) AS costUsd, sum(count) AS count, max(size) AS size, slice, step
+         FROM usage_items WHERE kind = @kind AND ${COVERED} GROUP BY name ORDER BY 3 DESC, name LIMIT @limit`,
+        { kind, ...covering(slices, limit) },
+      ),
     itemsNamed: (kind, name) =>
-      store
-        .statement<InSlice<ItemUsage>>(
-          'SELECT kind, name, tokens, cost AS costUsd, count, size, slice, step FROM usage_items WHERE kind = ? AND name = ?',
-        )
-        .all(kind, name),
+      store.all<InSlice<ItemUsage>>(
+        'SELECT kind, name, tokens, cost AS costUsd, count, size, slice, step FROM usage_items WHERE kind = ? AND name = ?',
+        kind,
+        name,
+      ),
     recurring: (slices, limit) =>
-      store
-        .statement<InSlice<Mishap>>(
-          `SELECT kind, topic, step, text, remedy, tokens, cost AS costUsd, slice FROM usage_mishaps
-           WHERE ${COVERED} AND topic IN (SELECT topic FROM usage_mishaps WHERE ${COVERED} GROUP BY topic
-             HAVING count(DISTINCT session) > 1 ORDER BY count(DISTINCT session) DESC, topic LIMIT @limit)`,
-        )
-        .all(covering(slices, limit)),
+      store.all<InSlice<Mishap>>(
+        `SELECT kind, topic, step, text, remedy, tokens, cost AS costUsd, slice FROM usage_mishaps
+         WHERE ${COVERED} AND topic IN (SELECT topic FROM usage_mishaps WHERE ${COVERED} GROUP BY topic
+           HAVING count(DISTINCT session) > 1 ORDER BY count(DISTINCT session) DESC, topic LIMIT @limit)`,
+        covering(slices, limit),
+      ),
     worstCompactions: (slices, limit) =>
-      store
-        .statement<InSlice<BadCompaction>>(
-          `SELECT slice, step, verdict, headline, sure_harms AS sureHarms, wasted_tokens AS wastedTokens
-           FROM usage_compactions WHERE ${COVERED}
-           ORDER BY verdict = 'harmful' DESC, sure_harms DESC, wasted_tokens DESC LIMIT @limit`,
-        )
-        .all(covering(slices, limit)),
+      store.all<InSlice<BadCompaction>>(
+        `SELECT slice, step, verdict, headline, sure_harms AS sureHarms, wasted_tokens AS wastedTokens
+         FROM usage_compactions WHERE ${COVERED}
+         ORDER BY verdict = 'harmful' DESC, sure_harms DESC, wasted_tokens DESC LIMIT @limit`,
+        covering(slices, limit),
+      ),
     session: (key) =>
-      store
-        .statement<ReturnType<UsageLibrary['session']>>(
-          `SELECT id, summary ->> 'title' AS title FROM sessions WHERE key = ?`,
-        )
-        .get(key) as ReturnType<UsageLibrary['session']>,
+      store.get(`SELECT id, summary ->> 'title' AS title FROM sessions WHERE key = ?`, key) as ReturnType<
+        UsageLibrary['session']
+      >,
   };
 }

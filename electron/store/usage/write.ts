@@ -58,9 +58,8 @@ export function saveUsage(
     if (changes === 0) return;
     store.run('DELETE FROM usage_slices WHERE session = ?', key);
     for (const { items, mishaps, compactions, ...figures } of slices) {
-      const { lastInsertRowid: slice } = store
-        .statement('INSERT INTO usage_slices (session, figures) VALUES (?, ?)')
-        .run(key, JSON.stringify({ ...figures, project, agent, format, work, isDemo: origin === 'demo' }));
+      const json = JSON.stringify({ ...figures, project, agent, format, work, isDemo: origin === 'demo' });
+      const slice = store.insert('INSERT INTO usage_slices (session, figures) VALUES (?, ?)', key, json);
       const insert = (table: string, ...values: unknown[]): void =>
         store.run(`INSERT INTO ${table} VALUES (${values.map(() => '?')})`, ...values);
       for (const { kind, name, tokens, costUsd, count, size, step } of items)
@@ -80,9 +79,7 @@ function whole(tokens: number): number {
 
 /** One wording of each topic that is told in a person's words. */
 export function storedTopics(store: Store): Pick<Mishap, 'kind' | 'topic' | 'text'>[] {
-  return store
-    .statement<Pick<Mishap, 'kind' | 'topic' | 'text'>>(
-      `SELECT kind, topic, text, min(rowid) FROM usage_mishaps WHERE kind <> 'failure' GROUP BY topic`,
-    )
-    .all();
+  return store.all(
+    `SELECT kind, topic, text, min(rowid) FROM usage_mishaps WHERE kind <> 'failure' GROUP BY topic`,
+  );
 }
