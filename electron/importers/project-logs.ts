@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
-import { hasTables, openForeignDatabase } from '../store/foreign/database';
+import { ForeignDatabase } from '../store/foreign/database';
 import { isOpencodeDatabase, readSessions } from '../store/foreign/opencode';
-import { readV2Sessions, V2_TABLES } from '../store/foreign/opencode-v2';
 import { asString, parseJson } from '../support/json';
 import type { Machine } from '../support/machine';
 import { type FoundLog, findLogs, statOf } from './pipeline/find-logs';
@@ -87,10 +86,10 @@ function geminiRoot({ path }: FoundLog): string[] {
 }
 
 function opencodeFolders({ path }: FoundLog): string[] {
-  const [isOld, isNew] = [isOpencodeDatabase(path), hasTables(path, V2_TABLES)];
-  const database = openForeignDatabase(path);
+  if (!isOpencodeDatabase(path)) return [];
+  const database = new ForeignDatabase(path);
   try {
-    const sessions = [...(isOld ? readSessions(database) : []), ...(isNew ? readV2Sessions(database) : [])];
+    const sessions = [...readSessions(database, 1), ...readSessions(database, 2)];
     return [...new Set(sessions.flatMap(({ directory }) => asString(directory) ?? []))];
   } finally {
     database.close();

@@ -1,8 +1,20 @@
-import type { Statement } from './sqlite';
+import type { Database, Statement } from './sqlite';
 
-/** The ways to ask a database. A `value` is the first column of a row. */
-export abstract class Queries {
-  abstract statement<Row = unknown>(sql: string): Statement<Row>;
+/** One connection, and the ways to ask it. A `value` is the first column of a row. */
+export class Queries {
+  private readonly statements = new Map<string, Statement>();
+
+  constructor(readonly db: Database) {}
+
+  /** Prepared once for each connection. */
+  statement<Row = unknown>(sql: string): Statement<Row> {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.db.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement as Statement<Row>;
+  }
 
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
     return this.statement<Row>(sql).get(...parameters);
@@ -37,5 +49,9 @@ export abstract class Queries {
   /** Returns the new row's key. */
   insert(sql: string, ...parameters: unknown[]): number {
     return Number(this.statement(sql).run(...parameters).lastInsertRowid);
+  }
+
+  close(): void {
+    this.db.close();
   }
 }

@@ -30,14 +30,13 @@ export interface WriteQueue {
 /** One connection to a store. Every thread opens its own. */
 export class Store extends Queries {
   queue: WriteQueue | null = null;
-  private readonly statements = new Map<string, Statement>();
   private readonly transaction: ReturnType<Database['transaction']>;
 
   private constructor(
-    readonly db: Database,
+    db: Database,
     readonly folder: string,
   ) {
-    super();
+    super(db);
     this.transaction = db.transaction((work) => (work as () => unknown)());
   }
 
@@ -58,15 +57,9 @@ export class Store extends Queries {
     return new Store(db, '');
   }
 
-  /** Prepared once for each connection. */
-  statement<Row = unknown>(sql: string): Statement<Row> {
+  override statement<Row = unknown>(sql: string): Statement<Row> {
     this.queue?.catchUp();
-    let statement = this.statements.get(sql);
-    if (!statement) {
-      statement = this.db.prepare(sql);
-      this.statements.set(sql, statement);
-    }
-    return statement as Statement<Row>;
+    return super.statement(sql);
   }
 
   /** A write whose result nobody needs, and which can therefore wait in the queue. */
@@ -95,10 +88,6 @@ export class Store extends Queries {
   /** Commits survive a crash of the process at once; after this they survive one of the machine. */
   syncToDisk(): void {
     this.db.pragma('wal_checkpoint(PASSIVE)');
-  }
-
-  close(): void {
-    this.db.close();
   }
 }
 

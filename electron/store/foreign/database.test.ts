@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFile, tempFolder } from '../../testing/stores';
 import { openSqlite } from '../sqlite';
-import { type ForeignDatabase, hasTables, openForeignDatabase } from './database';
+import { ForeignDatabase, hasTables } from './database';
 
 const canLockFolders = process.platform !== 'win32' && process.getuid?.() !== 0;
 
@@ -24,12 +24,11 @@ function leftBehind() {
   return { folder, path: join(folder, 'agent.db') };
 }
 
-const notesIn = (foreign: ForeignDatabase) =>
-  foreign.read((database) => database.prepare('SELECT text FROM note').pluck().all());
+const notesIn = (foreign: ForeignDatabase) => foreign.read(() => foreign.values('SELECT text FROM note'));
 
 test("sees a live writer's committed rows, and holds no lock between reads", () => {
   const { path, writer } = liveWriter();
-  const foreign = openForeignDatabase(path);
+  const foreign = new ForeignDatabase(path);
   writer.exec("BEGIN IMMEDIATE; INSERT INTO note VALUES ('later')");
   expect(notesIn(foreign)).toEqual(['only in the WAL']);
   writer.exec('COMMIT');
@@ -42,9 +41,9 @@ test('changes no byte of the database or its WAL, and cannot write', () => {
   const { path } = leftBehind();
   const bytes = () => [readFileSync(path), readFileSync(`${path}-wal`)];
   const before = bytes();
-  const foreign = openForeignDatabase(path);
+  const foreign = new ForeignDatabase(path);
   expect(notesIn(foreign)).toEqual(['only in the WAL']);
-  expect(() => foreign.read((database) => database.exec('DELETE FROM note'))).toThrow('readonly');
+  expect(() => foreign.read(() => foreign.db.exec('DELETE FROM note'))).toThrow('readonly');
   foreign.close();
   expect(bytes()).toEqual(before);
 });
@@ -53,7 +52,7 @@ test.skipIf(!canLockFolders)('reads a copy, WAL included, where the folder canno
   const { folder, path } = leftBehind();
   chmodSync(folder, 0o555);
   try {
-    const foreign = openForeignDatabase(path);
+    const foreign = new ForeignDatabase(path);
     expect(notesIn(foreign)).toEqual(['only in the WAL']);
     foreign.close();
     expect(readdirSync(folder).sort()).toEqual(['agent.db', 'agent.db-wal']);
@@ -67,5 +66,5 @@ test('tells databases apart by their columns, and names one that is damaged', ()
   expect([hasTables(path, { note: ['text'] }), hasTables(path, { note: ['id'] })]).toEqual([true, false]);
   const damaged = tempFile(`SQLite format 3\0${'x'.repeat(5000)}`, 'damaged.db');
   expect(hasTables(damaged, {})).toBe(false);
-  expect(() => openForeignDatabase(damaged)).toThrow(`The database ${damaged} cannot be read`);
+  expect(() => new ForeignDatabase(damaged)).toThrow(`The database ${damaged} cannot be read`);
 });

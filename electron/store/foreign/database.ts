@@ -4,19 +4,40 @@ import { MemscopeError, messageOf } from '../../../shared/model/errors';
 import { bytesOf } from '../../support/files';
 import { temporaryFolder } from '../../support/temporary-folder';
 import { errorCode } from '../failures';
+import { Queries } from '../queries';
 import { type Database, openSqlite } from '../sqlite';
 
 const SQLITE_MAGIC = 'SQLite format 3\0';
 const BUSY_TIMEOUT_MS = 2000;
 const COPY_ATTEMPTS = 3;
 
-/** Another program's database, which it may be writing to right now. Its bytes never change. */
-export interface ForeignDatabase {
-  /** Runs `query` on one snapshot. Keep it short: the writer cannot empty its WAL meanwhile. */
-  read<Result>(query: (database: Database) => Result): Result;
+/**
+ * Another program's database, which it may be writing to right now. Its bytes never change, and no lock is held
+ * between reads. In a folder that cannot be written, a temporary copy is read.
+ */
+export class ForeignDatabase extends Queries {
+  private readonly copyFolder: string | undefined;
+
+  constructor(private readonly path: string) {
+    const { database, copyFolder } = explained(path, () => connect(path));
+    super(database);
+    this.copyFolder = copyFolder;
+  }
+
+  /** Runs `queries` on one snapshot. Keep it short: the writer cannot empty its WAL meanwhile. */
+  read<Result>(queries: () => Result): Result {
+    return explained(this.path, () => this.db.transaction(queries)());
+  }
+
   /** Empty for a table that does not exist. */
-  columns(table: string): Set<string>;
-  close(): void;
+  columns(table: string): Set<string> {
+    return new Set(this.read(() => this.values<string>('SELECT name FROM pragma_table_info(?)', table)));
+  }
+
+  override close(): void {
+    super.close();
+    if (this.copyFolder) rmSync(this.copyFolder, { recursive: true, force: true });
+  }
 }
 
 /** In WAL mode, recent commits are in the second. */
@@ -33,35 +54,15 @@ export function hasTables(path: string, tables: Record<string, string[]>): boole
   if (!isSqliteFile(path)) return false;
   let database: ForeignDatabase | undefined;
   try {
-    database = openForeignDatabase(path);
-    const { columns } = database;
-    return Object.entries(tables).every(([table, names]) => names.every((name) => columns(table).has(name)));
+    database = new ForeignDatabase(path);
+    return Object.entries(tables).every(([table, names]) =>
+      names.every((name) => database?.columns(table).has(name)),
+    );
   } catch {
     return false;
   } finally {
     database?.close();
   }
-}
-
-/** Holds no lock between reads. In a folder that cannot be written, it reads a temporary copy. */
-export function openForeignDatabase(path: string): ForeignDatabase {
-  const { database, copyFolder } = explained(path, () => connect(path));
-  const read = <Result>(query: (database: Database) => Result): Result =>
-    explained(path, () => database.transaction(() => query(database))());
-  return {
-    read,
-    columns: (table) =>
-      read(
-        () =>
-          new Set(
-            database.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table),
-          ),
-      ),
-    close() {
-      database.close();
-      if (copyFolder) rmSync(copyFolder, { recursive: true, force: true });
-    },
-  };
 }
 
 function connect(path: string): { database: Database; copyFolder?: string } {

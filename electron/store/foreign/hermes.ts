@@ -1,5 +1,4 @@
 import type { JsonObject } from '../../support/json';
-import type { Database } from '../sqlite';
 import { type ForeignDatabase, hasTables } from './database';
 
 /** Hermes adds columns without raising its version, so each is selected only where it exists. */
@@ -53,13 +52,13 @@ export class HermesTables {
   sessions(): HermesSession[] {
     const hasLocks = this.foreign.columns('compression_locks').has('session_id');
     const columns = present(SESSION_COLUMNS, this.sessionColumns);
-    return this.foreign.read((database) => {
+    return this.foreign.read(() => {
       const bySession = (sql: string): Map<unknown, JsonObject> =>
-        new Map(select(database, sql).map(({ session_id, ...rest }) => [session_id, rest]));
+        new Map(select(this.foreign, sql).map(({ session_id, ...rest }) => [session_id, rest]));
       const tallies = bySession(`SELECT session_id, ${this.tallySql} GROUP BY session_id`);
       const locks = hasLocks ? bySession('SELECT * FROM compression_locks') : null;
       const sql = `SELECT id, ${columns} FROM sessions WHERE id IS NOT NULL ORDER BY started_at, id`;
-      return select(database, sql).map((row) => ({
+      return select(this.foreign, sql).map((row) => ({
         id: String(row.id),
         row,
         tally: (tallies.get(row.id) as Tally | undefined) ?? NO_ROWS,
@@ -74,16 +73,16 @@ export class HermesTables {
     const shared = isShared ? '(SELECT prompt FROM system_prompts WHERE hash = system_prompt_hash)' : 'NULL';
     const inline = has.has('system_prompt') ? 'system_prompt' : 'NULL';
     const sql = `SELECT coalesce(${shared}, ${inline}) AS prompt FROM sessions WHERE id = ?`;
-    return foreign.read((database) => select(database, sql, sessionId)[0]?.prompt);
+    return foreign.read(() => select(this.foreign, sql, sessionId)[0]?.prompt);
   }
 
   /** The rows after `afterId`, in order, and the tally of all of the session's rows at that moment. */
   messages(sessionId: string, afterId: number): { rows: JsonObject[]; tally: Tally } {
     const columns = present(MESSAGE_COLUMNS, this.messageColumns);
     const sql = `SELECT ${columns} FROM messages WHERE session_id = ? AND id > ? ORDER BY id`;
-    return this.foreign.read((database) => ({
-      rows: select(database, sql, sessionId, afterId).map(withoutNulls),
-      tally: database.prepare(`SELECT ${this.tallySql} WHERE session_id = ?`).get(sessionId) as Tally,
+    return this.foreign.read(() => ({
+      rows: select(this.foreign, sql, sessionId, afterId).map(withoutNulls),
+      tally: this.foreign.get(`SELECT ${this.tallySql} WHERE session_id = ?`, sessionId) as Tally,
     }));
   }
 }
@@ -93,8 +92,8 @@ function present(wanted: string[], columns: Set<string>): string {
 }
 
 /** Any column can hold a BLOB. Text arrives whole, also after a NUL, as long as no SQL function reads it. */
-function select(database: Database, sql: string, ...parameters: unknown[]): JsonObject[] {
-  const rows = database.prepare<unknown[], JsonObject>(sql).all(...parameters);
+function select(foreign: ForeignDatabase, sql: string, ...parameters: unknown[]): JsonObject[] {
+  const rows = foreign.all<JsonObject>(sql, ...parameters);
   for (const row of rows) {
     for (const [name, value] of Object.entries(row)) if (Buffer.isBuffer(value)) row[name] = value.toString();
   }

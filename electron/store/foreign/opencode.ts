@@ -28,24 +28,45 @@ interface DataRow {
   data: unknown;
 }
 
-export function isOpencodeDatabase(path: string): boolean {
-  return hasTables(path, {
+/** An upgrade to version 2 leaves the tables of version 1 beside its own. */
+const TABLES = {
+  1: {
     session: ['id', 'directory'],
     message: ['id', 'session_id', 'time_created', 'data'],
     part: ['id', 'message_id', 'session_id', 'data'],
-  });
+  },
+  2: {
+    session_v2: ['id', 'directory'],
+    session_message: ['id', 'session_id', 'type', 'seq', 'time_created', 'data'],
+  },
+};
+
+export function isOpencodeDatabase(path: string): boolean {
+  return Object.values(TABLES).some((tables) => hasTables(path, tables));
 }
 
-/** Oldest first, and subagents after all others, so that a parent is known before its children. */
-export function readSessions(foreign: ForeignDatabase): SessionRow[] {
-  const columns = foreign.columns('session');
-  const optional = ['parent_id', 'title', 'version'].filter((name) => columns.has(name));
+/**
+ * Oldest first, and subagents after all others, so that a parent is known before its children.
+ * None where the database lacks that version's tables.
+ */
+export function readSessions(foreign: ForeignDatabase, version: 1 | 2): SessionRow[] {
+  if (foreign.columns(version === 1 ? 'part' : 'session_v2').size === 0) return [];
+  const [sessions, messages, place, optional] =
+    version === 1
+      ? ['session', 'message', 'id', ['parent_id', 'title', 'version']]
+      : [
+          'session_v2',
+          'session_message',
+          'seq',
+          ['parent_id', 'fork_session_id', 'title', 'version', 'time_created'],
+        ];
+  const columns = foreign.columns(sessions);
   const order = columns.has('parent_id') ? 'parent_id IS NOT NULL, rowid' : 'rowid';
   const sql = `
-    SELECT ${['id', 'directory', ...optional].join(', ')},
-      (SELECT count(*) || ' ' || ifnull(max(id), '') FROM message WHERE session_id = session.id) AS stamp
-    FROM session ORDER BY ${order}`;
-  return foreign.read((database) => database.prepare<[], SessionRow>(sql).all());
+    SELECT ${['id', 'directory', ...optional.filter((name) => columns.has(name))].join(', ')},
+      (SELECT count(*) || ' ' || ifnull(max(${place}), '') FROM ${messages} WHERE session_id = ${sessions}.id) AS stamp
+    FROM ${sessions} ORDER BY ${order}`;
+  return foreign.read(() => foreign.all(sql));
 }
 
 export function readChanges(
@@ -54,39 +75,24 @@ export function readChanges(
   after: MessageKey,
   prunedAfter: number,
 ): SessionChanges {
-  return foreign.read((database) => {
-    const parts = database.prepare<[string], DataRow>(
-      'SELECT id, data FROM part WHERE message_id = ? ORDER BY id',
-    );
-    const messages = database
-      .prepare<unknown[], DataRow & { time: number }>(
-        `SELECT id, ifnull(time_created, 0) AS time, data FROM message
-         WHERE session_id = ? AND (ifnull(time_created, 0), id) > (?, ?) ORDER BY time_created, id`,
-      )
-      .all(sessionId, ...after)
-      .map(
-        (row): MessageRows => ({
-          key: [row.time, row.id],
-          info: unpack(row),
-          parts: parts.all(row.id).map(unpack),
-        }),
-      );
-    const lastKnownId = database
-      .prepare<unknown[], string>(
-        `SELECT id FROM message WHERE session_id = ? AND (ifnull(time_created, 0), id) <= (?, ?)
-         ORDER BY time_created DESC, id DESC LIMIT 1`,
-      )
-      .pluck()
-      .get(sessionId, ...after);
-    const pruned = database
-      .prepare<unknown[], { callID: string; time: number }>(
-        `SELECT data ->> '$.callID' AS callID, data ->> '$.state.time.compacted' AS time FROM part
-         WHERE session_id = ? AND CASE WHEN instr(data, '"compacted"') AND json_valid(data)
-           THEN data ->> '$.state.time.compacted' > ? END`,
-      )
-      .all(sessionId, prunedAfter);
-    return { lastKnownId: lastKnownId ?? null, messages, pruned };
-  });
+  const later = `SELECT id, ifnull(time_created, 0) AS time, data FROM message
+    WHERE session_id = ? AND (ifnull(time_created, 0), id) > (?, ?) ORDER BY time_created, id`;
+  const lastKnown = `SELECT id FROM message WHERE session_id = ? AND (ifnull(time_created, 0), id) <= (?, ?)
+    ORDER BY time_created DESC, id DESC LIMIT 1`;
+  const pruned = `SELECT data ->> '$.callID' AS callID, data ->> '$.state.time.compacted' AS time FROM part
+    WHERE session_id = ? AND CASE WHEN instr(data, '"compacted"') AND json_valid(data)
+      THEN data ->> '$.state.time.compacted' > ? END`;
+  return foreign.read(() => ({
+    messages: foreign.all<DataRow & { time: number }>(later, sessionId, ...after).map((row) => ({
+      key: [row.time, row.id],
+      info: unpack(row),
+      parts: foreign
+        .all<DataRow>('SELECT id, data FROM part WHERE message_id = ? ORDER BY id', row.id)
+        .map(unpack),
+    })),
+    lastKnownId: foreign.value<string>(lastKnown, sessionId, ...after) ?? null,
+    pruned: foreign.all(pruned, sessionId, prunedAfter),
+  }));
 }
 
 function unpack({ id, data }: DataRow): JsonObject {

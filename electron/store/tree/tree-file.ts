@@ -1,18 +1,15 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import schema from '../migrations/001/20-tree.sql?raw';
 import { Queries } from '../queries';
-import { type Database, openSqlite, type Statement } from '../sqlite';
+import { openSqlite, type Statement } from '../sqlite';
 import type { TreeDatabase } from './rows';
 import { WaitingRows } from './waiting-rows';
 
-/** A SQLite file that holds trees and nothing else. Writes gather in one transaction until `commit`. */
+/** A SQLite file that holds trees and nothing else. Writes gather in one transaction until `commit`, and `close` drops them. */
 export class TreeFile extends Queries implements TreeDatabase {
-  private readonly statements = new Map<string, { statement: Statement; reads: WaitingRows[] }>();
   private readonly inserts = new Map<string, WaitingRows>();
-
-  private constructor(private readonly db: Database) {
-    super();
-  }
+  /** For each query, the waiting rows that it has to see. */
+  private readonly reads = new Map<string, WaitingRows[]>();
 
   static open(path: string): TreeFile {
     // Logs hold secrets. SQLite gives its side files the permissions of the main one.
@@ -38,15 +35,14 @@ export class TreeFile extends Queries implements TreeDatabase {
     return new TreeFile(db);
   }
 
-  statement<Row = unknown>(sql: string): Statement<Row> {
-    let known = this.statements.get(sql);
-    if (!known) {
-      const reads = [...this.inserts.values()].filter(({ table }) => sql.includes(table));
-      known = { statement: this.db.prepare<unknown[], unknown>(sql), reads };
-      this.statements.set(sql, known);
+  override statement<Row = unknown>(sql: string): Statement<Row> {
+    let reads = this.reads.get(sql);
+    if (!reads) {
+      reads = [...this.inserts.values()].filter(({ table }) => sql.includes(table));
+      this.reads.set(sql, reads);
     }
-    for (const rows of known.reads) rows.flush();
-    return known.statement as Statement<Row>;
+    for (const rows of reads) rows.flush();
+    return super.statement(sql);
   }
 
   run(sql: string, ...parameters: unknown[]): void {
@@ -55,7 +51,7 @@ export class TreeFile extends Queries implements TreeDatabase {
       rows = new WaitingRows(this.db, sql);
       this.inserts.set(sql, rows);
       // They do not know of these rows yet.
-      this.statements.clear();
+      this.reads.clear();
     }
     rows.add(parameters);
   }
@@ -68,10 +64,5 @@ export class TreeFile extends Queries implements TreeDatabase {
   commit(): void {
     for (const rows of this.inserts.values()) rows.flush();
     if (this.db.inTransaction) this.db.exec('COMMIT');
-  }
-
-  /** Drops what was not committed. */
-  close(): void {
-    this.db.close();
   }
 }

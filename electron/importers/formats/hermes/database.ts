@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { databaseFiles, openForeignDatabase } from '../../../store/foreign/database';
+import { databaseFiles, ForeignDatabase } from '../../../store/foreign/database';
 import {
   type HermesSession,
   HermesTables,
@@ -38,7 +38,7 @@ export const hermesDatabase: Extractor = {
   signs: (path) => [...databaseFiles(path), ...filesBeside(dirname(path))],
   sessionsOf: ({ sessionId, childId }) => [sessionId, childId],
   *changes(path, cursor) {
-    const foreign = openForeignDatabase(path);
+    const foreign = new ForeignDatabase(path);
     try {
       yield* new Look(new HermesTables(foreign), dirname(path), cursor).records();
     } finally {

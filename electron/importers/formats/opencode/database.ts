@@ -1,9 +1,4 @@
-import {
-  databaseFiles,
-  type ForeignDatabase,
-  hasTables,
-  openForeignDatabase,
-} from '../../../store/foreign/database';
+import { databaseFiles, ForeignDatabase } from '../../../store/foreign/database';
 import {
   isOpencodeDatabase,
   type MessageKey,
@@ -12,41 +7,50 @@ import {
   readSessions,
   type SessionRow,
 } from '../../../store/foreign/opencode';
-import { readV2Sessions, V2_TABLES } from '../../../store/foreign/opencode-v2';
+import type { V2Key } from '../../../store/foreign/opencode-v2';
 import { asObject, type JsonObject } from '../../../support/json';
 import { contentId } from '../../fields';
 import type { Extractor } from '../../importer';
 import { ABANDONED_AFTER_MS, interleave } from './timeline';
-import { type V2Progress, v2Changes } from './v2/database';
+import { v2Changes } from './v2/database';
 
 /** A prompt's parts are written one by one, just after its row. */
 const PROMPT_SETTLES_MS = 2000;
 
-interface Progress {
+interface Seen {
   /** A digest, so that a deleted session's title is not kept here. */
-  title: unknown;
+  title?: string | null;
   /** The session's stamp when all of it had been read. */
-  stamp: string | null;
+  stamp?: string | null;
+}
+
+interface Progress extends Seen {
   after: MessageKey;
   prunedAfter: number;
-  v2?: V2Progress;
+  v2?: Seen & { after?: V2Key };
 }
 
 export const opencodeDatabase: Extractor = {
-  claims: (path) => isOpencodeDatabase(path) || hasTables(path, V2_TABLES),
+  claims: isOpencodeDatabase,
   signs: databaseFiles,
   sessionsOf: ({ sessionID }) => [sessionID],
   *changes(path, cursor) {
-    const database = openForeignDatabase(path);
+    const database = new ForeignDatabase(path);
     try {
-      const hasTable = (name: string): boolean => database.columns(name).size > 0;
-      const old = hasTable('part') ? readSessions(database).filter(hasMessages) : [];
-      for (const session of old) yield* sessionChanges(database, session, progressOf(cursor, session.id));
+      const old = readSessions(database, 1).filter(hasMessages);
+      for (const session of old) {
+        const progress = progressOf(cursor, session.id);
+        yield* ifChanged(session, progress, v1Changes(database, session.id, progress));
+      }
       const oldIds = new Set(old.map(({ id }) => id));
-      for (const session of hasTable('session_v2') ? readV2Sessions(database).filter(hasMessages) : []) {
+      for (const session of readSessions(database, 2).filter(hasMessages)) {
         const progress = progressOf(cursor, session.id);
         progress.v2 ??= {};
-        yield* v2Changes(database, session, progress.v2, oldIds.has(session.id));
+        yield* ifChanged(
+          session,
+          progress.v2,
+          v2Changes(database, session.id, progress.v2, oldIds.has(session.id)),
+        );
       }
     } finally {
       database.close();
@@ -64,25 +68,28 @@ function progressOf(cursor: JsonObject, sessionId: string): Progress {
   return cursor[key] as Progress;
 }
 
-function* sessionChanges(
-  database: ForeignDatabase,
+/** `changes` is run only if the session has any, and tells whether it came to their end. */
+function* ifChanged(
   row: SessionRow,
-  progress: Progress,
+  seen: Seen,
+  changes: Generator<JsonObject, boolean>,
 ): Generator<JsonObject> {
   const { stamp, parent_id: parentID, ...info } = row;
-  const sessionID = row.id;
   const title = contentId('', row.title ?? null);
-  if (progress.title !== title) {
-    progress.title = title;
-    yield { type: 'session', sessionID, info: { ...info, parentID } };
+  if (seen.title !== title) {
+    seen.title = title;
+    yield { type: 'session', sessionID: row.id, info: { ...info, parentID } };
   }
-  if (progress.stamp === stamp) return;
-  const { lastKnownId, messages, pruned } = readChanges(
-    database,
-    sessionID,
-    progress.after,
-    progress.prunedAfter,
-  );
+  if (seen.stamp !== stamp && (yield* changes)) seen.stamp = stamp;
+}
+
+function* v1Changes(
+  database: ForeignDatabase,
+  sessionID: string,
+  progress: Progress,
+): Generator<JsonObject, boolean> {
+  const { after, prunedAfter } = progress;
+  const { lastKnownId, messages, pruned } = readChanges(database, sessionID, after, prunedAfter);
   const ready = messages.slice(0, finishedCount(messages));
   if (ready.length > 0 && (lastKnownId ?? '') !== progress.after[1]) {
     progress.after = [progress.after[0], lastKnownId ?? ''];
@@ -99,7 +106,7 @@ function* sessionChanges(
       yield { type: 'message', sessionID, info: entry.message.info, parts: entry.message.parts };
     }
   }
-  if (ready.length === messages.length) progress.stamp = stamp;
+  return ready.length === messages.length;
 }
 
 /** Rows change while a response streams, and what we store cannot, so a message waits until it is done. */
