@@ -26,8 +26,6 @@ export function addRewrite(
   writer.addCompaction({
     ...at,
     kind: lostTalk ? 'summary' : 'micro',
-    trigger: null,
-    recordedTokensBefore: null,
     inferred: true,
     summaryless: lostTalk && !blocks.some(({ kind }) => kind === 'summary'),
     blocks,

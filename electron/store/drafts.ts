@@ -26,7 +26,12 @@ export interface MessageDraft {
   childId?: string;
 }
 
-export interface CompactionDraft extends CompactionFacts {
+/** The facts that most logs do not state, and that are null if left out. */
+type Unstated = 'trigger' | 'recordedTokensBefore';
+
+export interface CompactionDraft
+  extends Omit<CompactionFacts, Unstated>,
+    Partial<Pick<CompactionFacts, Unstated>> {
   record: SourceRecord | null;
   time: number | null;
   /** The summary (`unreadable` if encrypted), and anything else new that it puts in the window. */

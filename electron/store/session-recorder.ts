@@ -113,7 +113,9 @@ export class SessionRecorder implements SessionWriter {
     return step;
   }
 
-  addCompaction({ record, time, blocks, window, ...facts }: CompactionDraft): number {
+  addCompaction({ record, time, blocks, window, kind, ...stated }: CompactionDraft): number {
+    const { trigger = null, recordedTokensBefore = null, ...others } = stated;
+    const facts = { kind, trigger, recordedTokensBefore, ...others };
     const before = { tokens: this.tally.lastCall?.tokens ?? null, window: this.window() };
     const step = this.addStep({ type: 'compaction', time, records: [], blocks: [] });
     insertCompaction(this.store, this.key, step, facts, before);

@@ -18,6 +18,16 @@ export function asArray(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Leaves out the items that are no objects. */
+export function objectsIn(list: unknown): JsonObject[] {
+  return asArray(list).filter(isObject);
+}
+
+/** Each item keeps its place, as an object without fields if it is none. */
+export function asObjects(list: unknown): JsonObject[] {
+  return asArray(list).map(asObject);
+}
+
 export function asString(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }

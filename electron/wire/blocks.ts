@@ -44,6 +44,23 @@ export function textBlocks(kind: BlockKind, content: unknown): BlockDraft[] {
   return parts.pieces.some((piece) => piece !== '') ? [{ kind, ...parts }] : [];
 }
 
+/** Each part is as it was logged, unchecked. */
+export function callBlock(tool: unknown, callId: unknown, input: unknown, uncounted?: boolean): BlockDraft {
+  const pieces = argumentPieces(input);
+  return { kind: 'tool-call', tool: asString(tool), callId: asString(callId), pieces, uncounted };
+}
+
+export function resultBlock(tool: unknown, callId: unknown, content: unknown, isError?: boolean): BlockDraft {
+  const { pieces, images } = contentParts(content);
+  return { kind: 'tool-result', tool: asString(tool), callId: asString(callId), isError, pieces, images };
+}
+
+/** Thinking without a text was left out of the log. */
+export function thinkingBlock(thinking: unknown): BlockDraft {
+  const text = asString(thinking) ?? '';
+  return { kind: 'thinking', pieces: [text], unreadable: text === '' };
+}
+
 /** Each tool result is a step of its own, also where a format packs several into a user's message. */
 export function splitResults({ role, blocks }: Message): Message[] {
   if (role === 'assistant') return [{ role, blocks }];

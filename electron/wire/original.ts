@@ -1,5 +1,5 @@
 import type { WindowFormats } from '../../shared/api/agent';
-import { asArray, asObject, asString, type JsonObject } from '../support/json';
+import { asArray, asObject, asObjects, asString, type JsonObject } from '../support/json';
 
 /** What a live agent appended for one step, kept so that it can be handed back unchanged. */
 export interface Original {
@@ -17,7 +17,7 @@ const OPENAI_FIELD =
   /^(?:name|refusal|annotations|audio|(?:tool|function)_calls?|reasoning\w*|thinking_blocks|extra_content|provider_specific_fields)$/;
 
 export function partsOf(message: JsonObject): JsonObject[] {
-  return asArray(message.content).map(asObject);
+  return asObjects(message.content);
 }
 
 /** Null for a message that both APIs take as it is, such as plain text. */

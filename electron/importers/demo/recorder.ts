@@ -24,15 +24,12 @@ export class Recorder {
   /** The size of the next request. */
   contextTokens = OVERHEAD_TOKENS;
   private readonly lines: string[] = [];
-  private readonly random: Random;
   private time = STARTED_AT;
   private parent: string | null = null;
   private cachedTokens = 0;
   private largeResults: { id: string; tokens: number }[] = [];
 
-  constructor(random: Random) {
-    this.random = random;
-  }
+  constructor(private readonly random: Random) {}
 
   text(): string {
     return `${this.lines.join('\n')}\n`;

@@ -1,6 +1,6 @@
 import type { BlockKind } from '../../../shared/model/content';
 import { asObject, asString, isObject, type JsonObject } from '../../support/json';
-import { type BlockDraft, contentParts } from '../blocks';
+import { type BlockDraft, callBlock, contentParts, thinkingBlock } from '../blocks';
 
 /** The blocks of a message in the Anthropic API's shape. Plain text becomes `textKind`. */
 export function anthropicBlocks(content: unknown, textKind: BlockKind): BlockDraft[] {
@@ -14,22 +14,19 @@ export function anthropicBlocks(content: unknown, textKind: BlockKind): BlockDra
 function anthropicBlock(block: JsonObject, textKind: BlockKind): BlockDraft {
   const type = asString(block.type) ?? '';
   switch (type) {
-    case 'thinking': {
-      const text = asString(block.thinking) ?? '';
-      return { kind: 'thinking', pieces: [text], unreadable: text === '' };
-    }
+    case 'thinking':
+      return thinkingBlock(block.thinking);
     case 'redacted_thinking':
       return { kind: 'thinking', pieces: [], unreadable: true };
     case 'tool_use':
     case 'server_tool_use':
     case 'mcp_tool_use':
-      return {
-        kind: 'tool-call',
-        tool: asString(block.name),
-        callId: asString(block.id),
-        pieces: [asString(block.input) ?? asObject(block.input)],
-        uncounted: type !== 'tool_use',
-      };
+      return callBlock(
+        block.name,
+        block.id,
+        asString(block.input) ?? asObject(block.input),
+        type !== 'tool_use',
+      );
     default:
       if (!type.endsWith('tool_result')) return { kind: textKind, ...contentParts([block]) };
       return {

@@ -1,9 +1,9 @@
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../support/json';
 import {
-  argumentPieces,
   type BlockDraft,
-  contentParts,
+  callBlock,
   type Message,
+  resultBlock,
   speakerOf,
   splitResults,
   textBlocks,
@@ -19,7 +19,7 @@ export function apiMessages(value: unknown): Message[] | null {
     return item && [item];
   }
   if (value.role === 'tool' || value.role === 'function')
-    return [{ role: 'tool', blocks: [toolResult(value)] }];
+    return [{ role: 'tool', blocks: [resultBlock(value.name, value.tool_call_id, value.content)] }];
   const speaker = speakerOf(value.role);
   if (!speaker) return null;
   const [role, kind] = speaker;
@@ -36,22 +36,8 @@ export function chatToolCalls(message: JsonObject): BlockDraft[] {
   const calls = [...asArray(message.tool_calls), message.function_call].filter(isObject);
   return calls.map((call) => {
     const target = asObject(call.function ?? call.custom ?? call);
-    return {
-      kind: 'tool-call',
-      tool: asString(target.name),
-      callId: asString(call.id),
-      pieces: argumentPieces(target.arguments ?? target.input ?? target.args),
-    };
+    return callBlock(target.name, call.id, target.arguments ?? target.input ?? target.args);
   });
-}
-
-function toolResult(message: JsonObject): BlockDraft {
-  return {
-    kind: 'tool-result',
-    tool: asString(message.name),
-    callId: asString(message.tool_call_id),
-    ...contentParts(message.content),
-  };
 }
 
 export function hasSubstance({ kind, pieces, unreadable }: BlockDraft): boolean {

@@ -1,12 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from '../../support/json';
-import {
-  argumentPieces,
-  type BlockDraft,
-  contentParts,
-  type Message,
-  splitResults,
-  textBlocks,
-} from '../blocks';
+import { type BlockDraft, callBlock, type Message, resultBlock, splitResults, textBlocks } from '../blocks';
 
 /** One of a request's `contents`, or a reply's `content`, as the steps that it makes. */
 export function geminiMessages({ role, parts }: JsonObject): Message[] {
@@ -35,8 +28,7 @@ export function spokenPart(part: JsonObject): unknown[] {
 }
 
 export function toolCall(call: JsonObject): BlockDraft {
-  const pieces = argumentPieces(call.args);
-  return { kind: 'tool-call', tool: asString(call.name), callId: asString(call.id), pieces };
+  return callBlock(call.name, call.id, call.args);
 }
 
 export function toolResult(call: JsonObject, parts: JsonObject[]): BlockDraft {
@@ -45,11 +37,6 @@ export function toolResult(call: JsonObject, parts: JsonObject[]): BlockDraft {
   const own = responses.find((response) => response.id === call.id) ?? responses[0];
   const response = asObject(own?.response);
   const output = own ? [response.output ?? response.error ?? response] : [];
-  return {
-    kind: 'tool-result',
-    tool: asString(call.name),
-    callId: asString(call.id),
-    isError: call.status === 'error' || response.error !== undefined,
-    ...contentParts([...output, ...parts.flatMap(spokenPart)]),
-  };
+  const isError = call.status === 'error' || response.error !== undefined;
+  return resultBlock(call.name, call.id, [...output, ...parts.flatMap(spokenPart)], isError);
 }

@@ -1,8 +1,9 @@
 import type { BlockKind } from '../../../shared/model/content';
-import { asArray, asObject, asString, type JsonObject } from '../../support/json';
+import { asArray, asObject, asObjects, asString, type JsonObject } from '../../support/json';
 import {
   argumentPieces,
   type BlockDraft,
+  callBlock,
   contentParts,
   type Message,
   speakerOf,
@@ -15,7 +16,7 @@ const OWN_PART = /^(?:(?:server_)?tool_call(?:_response)?|blob|uri)$/;
 
 /** Null for anything but a message in the shape of OpenTelemetry's conventions for generative AI. */
 export function genAiMessages(message: JsonObject): Message[] | null {
-  const parts = asArray(message.parts).map(asObject);
+  const parts = asObjects(message.parts);
   if (!parts.some(isOwnPart)) return null;
   const [role, kind] = speakerOf(message.role === 'model' ? 'assistant' : message.role) ?? [];
   if (!role && message.role !== 'tool') return null;
@@ -29,7 +30,6 @@ function isOwnPart(part: JsonObject): boolean {
 }
 
 function partBlocks(part: JsonObject, textKind: BlockKind): BlockDraft[] {
-  const traits = { tool: asString(part.name), callId: asString(part.id) };
   const uncounted = asString(part.type)?.startsWith('server_');
   switch (part.type) {
     case 'text':
@@ -38,16 +38,16 @@ function partBlocks(part: JsonObject, textKind: BlockKind): BlockDraft[] {
     case 'thinking':
       return [reasoningBlock(part.content)];
     case 'tool_call':
-    case 'server_tool_call': {
-      const pieces = argumentPieces(part.arguments ?? part.server_tool_call);
-      return [{ kind: 'tool-call', ...traits, uncounted, pieces }];
-    }
+    case 'server_tool_call':
+      return [callBlock(part.name, part.id, part.arguments ?? part.server_tool_call, uncounted)];
     case 'tool_call_response':
     case 'server_tool_call_response': {
       const response = part.response ?? part.result ?? part.server_tool_call_response;
       const isParts = asArray(response).some((it) => typeof asObject(it).type === 'string');
       const said = isParts ? contentParts(response) : { pieces: argumentPieces(response) };
-      return [{ kind: 'tool-result', ...traits, uncounted, ...said }];
+      return [
+        { kind: 'tool-result', tool: asString(part.name), callId: asString(part.id), uncounted, ...said },
+      ];
     }
     default:
       return textBlocks(textKind, [withPlainMedia(part)]);

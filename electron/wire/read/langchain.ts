@@ -2,10 +2,10 @@ import type { BlockKind } from '../../../shared/model/content';
 import type { ModelCall } from '../../../shared/model/step';
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../support/json';
 import {
-  argumentPieces,
   type BlockDraft,
-  contentParts,
+  callBlock,
   type Message,
+  resultBlock,
   speakerOf,
   splitResults,
   textBlocks,
@@ -84,16 +84,11 @@ function partBlocks(value: unknown, textKind: BlockKind): BlockDraft[] {
       return responseItem(part)?.blocks ?? [];
     case 'tool_call':
     case 'invalid_tool_call':
-    case 'server_tool_call': {
-      const traits = { tool: asString(part.name), callId: asString(part.id) };
-      const uncounted = part.type === 'server_tool_call';
-      return [{ kind: 'tool-call', ...traits, pieces: argumentPieces(part.args), uncounted }];
-    }
+    case 'server_tool_call':
+      return [callBlock(part.name, part.id, part.args, part.type === 'server_tool_call')];
     case 'server_tool_result':
-    case 'server_tool_call_result': {
-      const callId = asString(part.tool_call_id ?? part.toolCallId);
-      return [{ kind: 'tool-result', callId, uncounted: true, ...contentParts(part.output) }];
-    }
+    case 'server_tool_call_result':
+      return [{ ...resultBlock(null, part.tool_call_id ?? part.toolCallId, part.output), uncounted: true }];
     // Pieces of a streamed call, which `tool_calls` has whole.
     case 'input_json_delta':
     case 'tool_call_chunk':
@@ -104,13 +99,8 @@ function partBlocks(value: unknown, textKind: BlockKind): BlockDraft[] {
 }
 
 function toolResult(fields: JsonObject): BlockDraft {
-  return {
-    kind: 'tool-result',
-    tool: asString(fields.name),
-    callId: asString(fields.tool_call_id),
-    isError: fields.status === 'error',
-    ...contentParts(partsOf(fields).map(withPlainMedia)),
-  };
+  const content = partsOf(fields).map(withPlainMedia);
+  return resultBlock(fields.name, fields.tool_call_id, content, fields.status === 'error');
 }
 
 /** `usage_metadata` counts the cache in its input, whatever the provider. Older versions have only the provider's figures. */

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../support/json';
+import { asObject, asString, type JsonObject, objectsIn } from '../../support/json';
 import type { BlockDraft } from '../blocks';
 
 const MCP_TOOL = /^mcp__(.+?)__/;
@@ -19,13 +19,11 @@ export function systemPromptBlocks(system: unknown): BlockDraft[] {
 
 /** One block for each tool, in any provider's spelling. Its text is the whole definition, as compact JSON. */
 export function toolBlocks(tools: unknown): BlockDraft[] {
-  return asArray(tools)
-    .filter(isObject)
-    .map((tool) => {
-      const name = asString(tool.name ?? asObject(tool.function).name ?? tool.type) ?? 'tool';
-      const server = MCP_TOOL.exec(name)?.[1];
-      return { kind: 'system', pieces: [tool], fixed: { type: 'tool', name, ...(server && { server }) } };
-    });
+  return objectsIn(tools).map((tool) => {
+    const name = asString(tool.name ?? asObject(tool.function).name ?? tool.type) ?? 'tool';
+    const server = MCP_TOOL.exec(name)?.[1];
+    return { kind: 'system', pieces: [tool], fixed: { type: 'tool', name, ...(server && { server }) } };
+  });
 }
 
 /** A namespace of the Responses API gives a block for each of its tools, after one for its own description. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../support/json';
+import { asArray, asObject, asString, isObject, type JsonObject, objectsIn } from '../../support/json';
 import { type BlockDraft, draftText, type Message } from '../blocks';
 import type { Protocol } from '../protocol';
 import { apiMessages } from './chat';
@@ -57,13 +57,8 @@ const READERS: Record<Protocol, (body: JsonObject, itemNamed?: ItemLookup) => Pr
 
   'openai-chat': ({ tools, functions, messages }) => {
     const all = chatMessages(messages);
-    const opening = all.splice(
-      0,
-      Math.max(
-        0,
-        all.findIndex(({ role }) => role !== 'system'),
-      ),
-    );
+    const firstTurn = all.findIndex(({ role }) => role !== 'system');
+    const opening = all.splice(0, Math.max(0, firstTurn));
     const system = systemPromptBlocks(opening.flatMap(({ blocks }) => blocks.map(draftText)));
     return { system, tools: toolBlocks(tools ?? functions), messages: all };
   },
@@ -90,10 +85,6 @@ const READERS: Record<Protocol, (body: JsonObject, itemNamed?: ItemLookup) => Pr
     };
   },
 };
-
-function objectsIn(list: unknown): JsonObject[] {
-  return asArray(list).filter(isObject);
-}
 
 function chatMessages(list: unknown): Message[] {
   return asArray(list).flatMap((message) => apiMessages(message) ?? []);

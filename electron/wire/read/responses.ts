@@ -1,12 +1,5 @@
 import { asArray, asString, isObject, type JsonObject } from '../../support/json';
-import {
-  argumentPieces,
-  type BlockDraft,
-  contentParts,
-  type Message,
-  speakerOf,
-  textBlocks,
-} from '../blocks';
+import { type BlockDraft, callBlock, contentParts, type Message, speakerOf, textBlocks } from '../blocks';
 
 /** Calls that the client runs and answers. The provider runs the others, and they count for nothing. */
 const CLIENT_CALLS = new Set(['function_call', 'custom_tool_call', 'local_shell_call']);
@@ -37,13 +30,9 @@ function reasoning(item: JsonObject): BlockDraft {
 }
 
 function toolCall(type: string, item: JsonObject): BlockDraft {
-  return {
-    kind: 'tool-call',
-    tool: asString(item.name) ?? type.replace(/_call$/, ''),
-    callId: asString(item.call_id) ?? asString(item.id),
-    pieces: argumentPieces(item.arguments ?? item.input ?? item.action ?? item.revised_prompt),
-    uncounted: !CLIENT_CALLS.has(type),
-  };
+  const tool = asString(item.name) ?? type.replace(/_call$/, '');
+  const input = item.arguments ?? item.input ?? item.action ?? item.revised_prompt;
+  return callBlock(tool, asString(item.call_id) ?? item.id, input, !CLIENT_CALLS.has(type));
 }
 
 function toolOutput(type: string, item: JsonObject): BlockDraft {

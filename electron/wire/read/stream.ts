@@ -3,6 +3,7 @@ import {
   asArray,
   asCount,
   asObject,
+  asObjects,
   asString,
   isObject,
   type JsonObject,
@@ -107,7 +108,7 @@ function chat(events: JsonObject[]): AssembledReply {
     finish = choice.finish_reason || finish;
     for (const field of ['content', 'refusal', 'reasoning', 'reasoning_content'])
       extend(message, field, delta[field]);
-    for (const { index, function: given, ...fields } of asArray(delta.tool_calls).map(asObject)) {
+    for (const { index, function: given, ...fields } of asObjects(delta.tool_calls)) {
       const call = calls.at(index ?? (fields.id ? calls.size : calls.size - 1));
       const { arguments: piece, ...named } = stated(given);
       Object.assign(call, stated(fields), {
@@ -152,7 +153,7 @@ function gemini(events: JsonObject[]): AssembledReply {
     Object.assign(body, rest);
     const candidate = asObject(asArray(candidates)[0]);
     finishReason = candidate.finishReason ?? finishReason;
-    for (const part of asArray(asObject(candidate.content).parts).map(asObject)) {
+    for (const part of asObjects(asObject(candidate.content).parts)) {
       const last = parts.at(-1);
       const goesOn =
         typeof part.text === 'string' && typeof last?.text === 'string' && !last.thought === !part.thought;

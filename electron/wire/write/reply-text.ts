@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from '../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../support/json';
 import type { Protocol } from '../protocol';
 
 /** Changes the text of a model's reply, and nothing else. A payload is an event's data, or a whole body. */
@@ -19,16 +19,15 @@ interface Spelling {
   failure(message: string, first: JsonObject): JsonObject;
 }
 
-const objects = (value: unknown): JsonObject[] => asArray(value).map(asObject);
 const ofType = (type: string, parts: unknown): Slot[] =>
-  objects(parts)
+  asObjects(parts)
     .filter((part) => part.type === type)
     .map((part) => [part, 'text']);
 const firstChoice = ({ choices }: JsonObject): JsonObject =>
-  objects(choices).find(({ index }) => !index) ?? {};
-const firstCandidate = ({ candidates }: JsonObject): JsonObject => objects(candidates)[0] ?? {};
+  asObjects(choices).find(({ index }) => !index) ?? {};
+const firstCandidate = ({ candidates }: JsonObject): JsonObject => asObjects(candidates)[0] ?? {};
 const itemsOf = (payload: JsonObject): JsonObject[] =>
-  objects(payload.item ? [payload.item] : asObject(payload.response ?? payload).output);
+  asObjects(payload.item ? [payload.item] : asObject(payload.response ?? payload).output);
 const lastMessage = (payload: JsonObject): JsonObject | undefined =>
   itemsOf(payload).findLast(({ type }) => type === 'message');
 
@@ -75,7 +74,7 @@ const SPELLINGS: Record<Protocol, Spelling> = {
   },
   gemini: {
     pieces: (payload) =>
-      objects(asObject(firstCandidate(payload).content).parts)
+      asObjects(asObject(firstCandidate(payload).content).parts)
         .filter(({ thought }) => !thought)
         .map((part) => [part, 'text']),
     isLast: (payload) => Boolean(firstCandidate(payload).finishReason),

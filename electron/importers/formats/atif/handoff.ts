@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../../support/json';
 import { type BlockDraft, textBlocks } from '../../../wire/blocks';
 
 /**
@@ -35,6 +35,6 @@ export function questionBlocks(trajectory: unknown): BlockDraft[] {
 }
 
 export function lastMessage(trajectory: unknown, source: 'user' | 'agent'): unknown {
-  const steps = asArray(asObject(trajectory).steps).map(asObject);
+  const steps = asObjects(asObject(trajectory).steps);
   return steps.findLast((step) => step.source === source)?.message;
 }

@@ -1,16 +1,16 @@
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../store/drafts';
-import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../../support/json';
-import { argumentPieces, type BlockDraft, contentParts, textBlocks } from '../../../wire/blocks';
+import { asCount, asObject, asString, isObject, type JsonObject, objectsIn } from '../../../support/json';
+import { type BlockDraft, callBlock, contentParts, textBlocks } from '../../../wire/blocks';
 import { asTime } from '../../fields';
 import { asKept, asNew, heldBlocks, placeInCompaction } from '../../match-window';
 import { isAnswers, isHandoff, lastMessage, questionBlocks } from './handoff';
 
 export function resultsOf(step: JsonObject): JsonObject[] {
-  return asArray(asObject(step.observation).results).filter(isObject);
+  return objectsIn(asObject(step.observation).results);
 }
 
 export function subagentsOf(result: JsonObject): JsonObject[] {
-  return asArray(result.subagent_trajectory_ref).filter(isObject);
+  return objectsIn(result.subagent_trajectory_ref);
 }
 
 export function idOf(trajectory: JsonObject): string | undefined {
@@ -49,8 +49,6 @@ export function addCompaction(
   );
   writer.addCompaction({
     kind: 'summary',
-    trigger: null,
-    recordedTokensBefore: null,
     record,
     time: asTime(step.timestamp),
     ...placeInCompaction(writer, [...kept.map(asKept), ...added.map(asNew)]),
@@ -80,20 +78,14 @@ export function addStep(writer: SessionWriter, record: SourceRecord, model: stri
   const copied = step.is_copied_context === true;
   if (step.source === 'agent') addResponse(writer, record, model);
   else if (step.source === 'user') {
-    addCounted(writer, {
-      ...at,
-      role: 'user',
-      blocks: textBlocks(copied ? 'injected' : 'prompt', step.message),
-    });
+    const blocks = textBlocks(copied ? 'injected' : 'prompt', step.message);
+    addCounted(writer, { ...at, role: 'user', blocks });
   } else {
     const isPrompt = writer.steps === 0 || writer.readStep(writer.steps - 1).blocks[0]?.kind === 'system';
-    writer.addMessage({
-      ...at,
-      role: 'system',
-      blocks: textBlocks(isPrompt ? 'system' : 'injected', step.message),
-    });
+    const blocks = textBlocks(isPrompt ? 'system' : 'injected', step.message);
+    writer.addMessage({ ...at, role: 'system', blocks });
   }
-  const calls = asArray(step.tool_calls).filter(isObject);
+  const calls = objectsIn(step.tool_calls);
   for (const result of resultsOf(step)) {
     const callId = asString(result.source_call_id) ?? asString(calls.at(-1)?.tool_call_id);
     const isResult = step.source === 'agent';
@@ -109,17 +101,9 @@ export function addStep(writer: SessionWriter, record: SourceRecord, model: stri
 function addResponse(writer: SessionWriter, record: SourceRecord, model: string | undefined): void {
   const step = asObject(record.value);
   const uncounted = step.is_copied_context === true;
-  const calls = asArray(step.tool_calls)
-    .filter(isObject)
-    .map(
-      (call): BlockDraft => ({
-        kind: 'tool-call',
-        tool: asString(call.function_name),
-        callId: asString(call.tool_call_id),
-        pieces: argumentPieces(call.arguments),
-        uncounted,
-      }),
-    );
+  const calls = objectsIn(step.tool_calls).map((call) =>
+    callBlock(call.function_name, call.tool_call_id, call.arguments, uncounted),
+  );
   const blocks = [
     ...textBlocks('thinking', step.reasoning_content),
     ...textBlocks('reply', step.message),

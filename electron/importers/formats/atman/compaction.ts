@@ -109,13 +109,10 @@ export function settle(writer: SessionWriter, { summary }: Underway): void {
   writer.addMessage({ ...summaryDraft(summary), role: 'system' });
 }
 
-function summaryDraft({
-  time,
-  text,
-  line,
-  offset,
-  length,
-}: Place & { text: string }): Pick<CompactionDraft, 'record' | 'time' | 'blocks'> {
+function summaryDraft(
+  summary: Place & { text: string },
+): Pick<CompactionDraft, 'record' | 'time' | 'blocks'> {
+  const { time, text, line, offset, length } = summary;
   return {
     record: { line, offset, length, value: null },
     time,
@@ -126,10 +123,10 @@ function summaryDraft({
 function commit(
   writer: SessionWriter,
   { compact, fallback = false }: Underway,
-  draft: Omit<CompactionDraft, 'trigger' | 'recordedTokensBefore'>,
+  draft: CompactionDraft,
 ): void {
   const tokensBefore = compact?.before ?? null;
-  writer.addCompaction({ ...draft, trigger: null, recordedTokensBefore: tokensBefore, fallback });
+  writer.addCompaction({ ...draft, recordedTokensBefore: tokensBefore, fallback });
   writer.addEvent<GuardEvent>(
     {
       type: 'compaction-committed',

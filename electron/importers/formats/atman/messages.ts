@@ -1,5 +1,5 @@
 import type { BlockKind } from '../../../../shared/model/content';
-import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../../support/json';
 import type { BlockDraft, Message } from '../../../wire/blocks';
 import { anthropicBlocks } from '../../../wire/read/anthropic';
 
@@ -19,15 +19,13 @@ export function atmanMessage(message: JsonObject, eventType = ''): Message {
     tool: 'injected',
     user: isTyped ? 'prompt' : 'injected',
   };
-  const blocks = asArray(message.parts)
-    .map(asObject)
-    .flatMap((part): BlockDraft[] => {
-      const summary = role === 'system' ? summaryIn(part) : undefined;
-      if (summary !== undefined) return [{ kind: 'summary', pieces: [summary] }];
-      if (part.type !== 'context_record') return anthropicBlocks([part], kinds[role]);
-      const body = asObject(part.body);
-      return [{ kind: 'injected', pieces: [asString(body.text) ?? asString(body.content) ?? body] }];
-    });
+  const blocks = asObjects(message.parts).flatMap((part): BlockDraft[] => {
+    const summary = role === 'system' ? summaryIn(part) : undefined;
+    if (summary !== undefined) return [{ kind: 'summary', pieces: [summary] }];
+    if (part.type !== 'context_record') return anthropicBlocks([part], kinds[role]);
+    const body = asObject(part.body);
+    return [{ kind: 'injected', pieces: [asString(body.text) ?? asString(body.content) ?? body] }];
+  });
   return { role, blocks };
 }
 

@@ -55,8 +55,6 @@ export function readSummary(session: SessionWriter, record: SourceRecord, blocks
       record,
       time,
       kind: 'summary',
-      trigger: null,
-      recordedTokensBefore: null,
       inferred: true,
       blocks,
       window,

@@ -31,8 +31,6 @@ export function addCompaction(reading: Reading, payload: JsonObject): void {
   const instructions: WindowEntry[] = step === null || holdsInstructions ? [] : [{ from: step, to: step }];
   writer.addCompaction({
     kind: 'summary',
-    trigger: null,
-    recordedTokensBefore: null,
     record,
     time,
     blocks,

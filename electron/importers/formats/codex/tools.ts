@@ -1,4 +1,4 @@
-import { asArray, asObject } from '../../../support/json';
+import { asObject, asObjects } from '../../../support/json';
 import { namespacedToolBlocks } from '../../../wire/read/preamble';
 import type { Reading } from './state';
 
@@ -8,9 +8,7 @@ export function isToolList(item: unknown): boolean {
 
 /** Codex declares its tools in items of the history. A later item adds to them, and a compaction starts anew. */
 export function declareTools({ state, writer, record }: Reading, items: unknown[], adds: boolean): void {
-  const blocks = items
-    .flatMap((item) => asArray(asObject(item).tools).map(asObject))
-    .flatMap(namespacedToolBlocks);
+  const blocks = items.flatMap((item) => asObjects(asObject(item).tools)).flatMap(namespacedToolBlocks);
   const number = writer.setPreamble({ record, blocks, keeps: adds ? () => true : undefined });
   state.tools.push([writer.steps, number]);
 }

@@ -34,8 +34,6 @@ function begin({ writer, record, state }: Change): void {
   // Until the `$patch` comes, the summary only joins the window.
   const step = writer.addCompaction({
     kind: 'summary',
-    trigger: null,
-    recordedTokensBefore: null,
     record,
     time: asTime(asObject(record.value).timestamp),
     blocks: [],

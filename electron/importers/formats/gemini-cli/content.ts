@@ -1,6 +1,14 @@
 import type { BlockKind } from '../../../../shared/model/content';
 import type { ModelCall } from '../../../../shared/model/step';
-import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import {
+  asCount,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+  objectsIn,
+} from '../../../support/json';
 import { type BlockDraft, textBlocks } from '../../../wire/blocks';
 import { partsOf, spokenPart, toolCall, toolResult } from '../../../wire/read/gemini';
 
@@ -12,10 +20,10 @@ export function spokenBlocks(message: JsonObject): BlockDraft[] {
   const parts = partsOf(message.content);
   const said = parts.flatMap(spokenPart);
   if (message.type === 'user') return textBlocks(userKind(asString(said[0]) ?? ''), said);
-  const thoughts = asArray(message.thoughts)
-    .map(asObject)
-    .flatMap((thought) => [asString(thought.subject), asString(thought.description)].filter(Boolean));
-  const listed = asArray(message.toolCalls).filter(isObject);
+  const thoughts = asObjects(message.thoughts).flatMap((thought) =>
+    [asString(thought.subject), asString(thought.description)].filter(Boolean),
+  );
+  const listed = objectsIn(message.toolCalls);
   const calls = listed.length > 0 ? listed : parts.map((part) => part.functionCall).filter(isObject);
   const thinking = textBlocks('thinking', thoughts).map((block) => ({ ...block, unsent: true }));
   return [...thinking, ...textBlocks('reply', said), ...calls.map(toolCall)];
@@ -29,7 +37,7 @@ export function resultBlocks(message: JsonObject): BlockDraft[] {
       .filter(isObject)
       .map((response) => toolResult(response, [{ functionResponse: response }]));
   }
-  const calls = asArray(message.toolCalls).filter(isObject);
+  const calls = objectsIn(message.toolCalls);
   return calls.filter((call) => call.result).map((call) => toolResult(call, partsOf(call.result)));
 }
 

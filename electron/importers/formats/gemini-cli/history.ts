@@ -13,14 +13,8 @@ import { inOrderOf } from './order';
 export function rewindTo({ writer, state }: Change, id: unknown): void {
   const step = stepOf(writer, id);
   const held = heldBlocks(writer);
-  const kept = held.slice(
-    0,
-    Math.max(
-      0,
-      held.findIndex((it) => it.step === step),
-    ),
-  );
-  writer.continueFrom(windowOf(kept), 'rewind');
+  const end = held.findIndex((it) => it.step === step);
+  writer.continueFrom(windowOf(held.slice(0, Math.max(0, end))), 'rewind');
   state.lastContext = null;
 }
 

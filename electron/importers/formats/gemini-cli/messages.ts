@@ -1,6 +1,6 @@
 import { withStubs } from '../../../../shared/model/window';
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../../support/json';
 import { type BlockDraft, draftText } from '../../../wire/blocks';
 import { asTime } from '../../fields';
 import { asKept, heldBlocks, placeInCompaction } from '../../match-window';
@@ -79,7 +79,7 @@ export function addOrUpdate(writer: SessionWriter, record: SourceRecord, state: 
 
 function addResults(writer: SessionWriter, record: SourceRecord, callStep: number): void {
   const message = asObject(record.value);
-  const calls = asArray(message.toolCalls).map(asObject);
+  const calls = asObjects(message.toolCalls);
   resultBlocks(message).forEach((block, index) => {
     const key = `result:${block.callId ?? `${asString(message.id) ?? record.offset}/${index}`}`;
     if ((writer.recall(key) ?? -1) > callStep) return;
@@ -125,8 +125,6 @@ function inferCompaction(writer: SessionWriter, record: SourceRecord, time: numb
   if (cut < 0) cut = held.length;
   writer.addCompaction({
     kind: 'summary',
-    trigger: null,
-    recordedTokensBefore: null,
     inferred: true,
     record,
     time,

@@ -1,7 +1,7 @@
 import type { Block } from '../../../../shared/model/content';
 import { toEntries, windowItems } from '../../../../shared/model/window';
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../store/drafts';
-import { asArray, asNumber, asObject, type JsonObject } from '../../../support/json';
+import { asArray, asNumber, asObject, asObjects, type JsonObject } from '../../../support/json';
 import { type BlockDraft, draftText } from '../../../wire/blocks';
 import { asTime } from '../../fields';
 import type { ImportContext } from '../../importer';
@@ -38,7 +38,7 @@ export class History {
 
   /** Returns false for something that is no `Change`. */
   apply(change: JsonObject): boolean {
-    const rows = asArray(change.rows).map(asObject);
+    const rows = asObjects(change.rows);
     if (change.type === 'message') this.add(asObject(change.row), change.undone === true);
     else if (change.type === 'undone') this.undo(asArray(change.ids));
     else if (change.type === 'rewritten') this.rewrite(rows);

@@ -1,10 +1,19 @@
 import type { BlockKind } from '../../../../shared/model/content';
-import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type JsonObject,
+  objectsIn,
+  parseJson,
+} from '../../../support/json';
 import {
   type BlockDraft,
   contentParts,
   draftText,
   type Message,
+  resultBlock,
   speakerOf,
   textBlocks,
 } from '../../../wire/blocks';
@@ -25,17 +34,14 @@ const FALLBACK = /deterministic fallback[\s\S]*## Last Dropped Turns|Summary gen
 export function hermesMessage(row: JsonObject): Message | null {
   const content = decodedContent(row.content);
   if (row.role === 'tool') {
-    const traits = { tool: asString(row.tool_name), callId: asString(row.tool_call_id) };
     const sent = decodedContent(row.api_content) ?? content;
-    return { role: 'tool', blocks: [{ kind: 'tool-result', ...traits, ...contentParts(sent) }] };
+    return { role: 'tool', blocks: [resultBlock(row.tool_name, row.tool_call_id, sent)] };
   }
   const speaker = speakerOf(row.role);
   if (!speaker) return null;
   const [role, kind] = speaker;
   const said = withSummaryApart(kind, content, row) ?? spoken(kind, content, row);
-  const calls = asArray(fromJson(row.tool_calls))
-    .filter(isObject)
-    .map((call) => ({ ...call, id: call.call_id || call.id }));
+  const calls = objectsIn(fromJson(row.tool_calls)).map((call) => ({ ...call, id: call.call_id || call.id }));
   const hasCheckpoint = asArray(fromJson(row.codex_reasoning_items)).some(
     (item) => asObject(item).type === 'compaction',
   );

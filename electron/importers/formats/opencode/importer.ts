@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SessionWriter, SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { asArray, asObject, asObjects, asString, isObject, type JsonObject } from '../../../support/json';
 import { asTime, contentId } from '../../fields';
 import type { ImportContext, Importer } from '../../importer';
 import { opencodeDatabase } from './database';
@@ -102,7 +102,6 @@ function readV2Message(
 
 function readMessage(writer: SessionWriter, record: SourceRecord, context: ImportContext<null>): void {
   const { info, type, parts } = asObject(record.value);
-  for (const part of asArray(parts).map(asObject))
-    if (!PART_TYPES.has(part.type)) context.unknownType(part.type);
+  for (const part of asObjects(parts)) if (!PART_TYPES.has(part.type)) context.unknownType(part.type);
   if (!addMessage(writer, record)) context.unknownType(asObject(info).role ?? type);
 }

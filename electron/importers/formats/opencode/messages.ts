@@ -2,12 +2,12 @@ import type { CompactionTrigger } from '../../../../shared/model/compaction';
 import type { GuardEvent } from '../../../../shared/model/guards';
 import { presenceIn, toEntries, windowItems, withStubs } from '../../../../shared/model/window';
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, type JsonObject } from '../../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../../support/json';
 import { textBlocks } from '../../../wire/blocks';
 import { noteFailure } from '../../failures';
 import { asTime } from '../../fields';
 import { noteSideCall } from '../../side-calls';
-import { opencodeCall, responseBlocks, resultBlock, userBlocks } from './parts';
+import { opencodeCall, responseBlocks, toolResult, userBlocks } from './parts';
 import { createdAt } from './timeline';
 
 const CLEARED = '[Old tool result content cleared]';
@@ -25,7 +25,7 @@ interface Message {
 export function addMessage(writer: SessionWriter, record: SourceRecord): boolean {
   const fields = asObject(record.value);
   const info = asObject(fields.info);
-  const parts = asArray(fields.parts).map(asObject);
+  const parts = asObjects(fields.parts);
   const message = { record, time: createdAt(info), id: asString(info.id) ?? '', info, parts };
   if (info.role !== 'user' && info.role !== 'assistant') return false;
   writer.remember(`first:${message.id}`, writer.steps);
@@ -64,7 +64,7 @@ function addResponses(writer: SessionWriter, { record, time, info, parts }: Mess
     const step = addCounted(writer, { role: 'assistant', record, time, blocks, sent });
     writer.recordCall(step, opencodeCall(finish?.tokens ?? (index === 0 ? info.tokens : null), info.modelID));
     for (const part of callParts) {
-      const block = resultBlock(part);
+      const block = toolResult(part);
       if (!block) continue;
       const state = asObject(part.state);
       const ended = asTime(asObject(state.time).end) ?? time;
@@ -102,7 +102,6 @@ function addSummary(writer: SessionWriter, { record, time, info, parts }: Messag
   writer.addCompaction({
     kind: 'summary',
     trigger,
-    recordedTokensBefore: null,
     record,
     time,
     blocks: textBlocks('summary', texts),
@@ -125,7 +124,6 @@ export function addPruning(writer: SessionWriter, record: SourceRecord, pruned: 
   writer.addCompaction({
     kind: 'micro',
     trigger: 'auto',
-    recordedTokensBefore: null,
     record,
     time: asTime(asObject(pruned[0]).time),
     blocks: [],

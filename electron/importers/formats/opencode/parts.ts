@@ -1,6 +1,6 @@
 import type { ModelCall } from '../../../../shared/model/step';
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../../support/json';
-import { argumentPieces, type BlockDraft, contentParts, textBlocks } from '../../../wire/blocks';
+import { asCount, asObject, asObjects, asString, type JsonObject } from '../../../support/json';
+import { type BlockDraft, callBlock, resultBlock, textBlocks, thinkingBlock } from '../../../wire/blocks';
 import { splitUsageCall } from '../../../wire/usage';
 
 export const PART_TYPES = new Set<unknown>(
@@ -22,27 +22,17 @@ export function userBlocks(part: JsonObject): BlockDraft[] {
 
 export function responseBlocks(part: JsonObject): BlockDraft[] {
   if (part.type === 'text') return textBlocks('reply', part.text);
-  if (part.type === 'reasoning') {
-    const text = asString(part.text) ?? '';
-    return [{ kind: 'thinking', pieces: [text], unreadable: text === '' }];
-  }
-  if (part.type !== 'tool') return [];
-  const pieces = argumentPieces(asObject(part.state).input);
-  return [{ kind: 'tool-call', tool: asString(part.tool), callId: asString(part.callID), pieces }];
+  if (part.type === 'reasoning') return [thinkingBlock(part.text)];
+  return part.type === 'tool' ? [callBlock(part.tool, part.callID, asObject(part.state).input)] : [];
 }
 
 /** One `tool` part holds both the call and, once it has ended, the result. */
-export function resultBlock(part: JsonObject): BlockDraft | null {
+export function toolResult(part: JsonObject): BlockDraft | null {
   const state = asObject(part.state);
   if (part.type !== 'tool' || (state.status !== 'completed' && state.status !== 'error')) return null;
-  const attached = asArray(state.attachments).map(asObject).flatMap(attachment);
-  return {
-    kind: 'tool-result',
-    tool: asString(part.tool),
-    callId: asString(part.callID),
-    isError: state.status === 'error',
-    ...contentParts([state.output ?? state.error ?? '', ...attached]),
-  };
+  const attached = asObjects(state.attachments).flatMap(attachment);
+  const content = [state.output ?? state.error ?? '', ...attached];
+  return resultBlock(part.tool, part.callID, content, state.status === 'error');
 }
 
 /** Reasoning is billed as output. Early versions count it within `output`; a total, where there is one, tells. */

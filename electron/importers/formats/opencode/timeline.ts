@@ -1,4 +1,4 @@
-import { asArray, asObject, type JsonObject } from '../../../support/json';
+import { asObject, asObjects, type JsonObject } from '../../../support/json';
 import { asTime } from '../../fields';
 
 /** A response that is still unfinished after this long belongs to a run that died. */
@@ -17,12 +17,10 @@ export function createdAt(info: JsonObject): number | null {
 }
 
 export function prunedIn(message: JsonObject): Pruned[] {
-  return asArray(message.parts)
-    .map(asObject)
-    .flatMap(({ callID, state }) => {
-      const time = asTime(asObject(asObject(state).time).compacted);
-      return time ? [{ callID, time }] : [];
-    });
+  return asObjects(message.parts).flatMap(({ callID, state }) => {
+    const time = asTime(asObject(asObject(state).time).compacted);
+    return time ? [{ callID, time }] : [];
+  });
 }
 
 /** Puts each pruning before the first message that was made after it. */

@@ -7,13 +7,12 @@ import { asKept, asNew, type Held, heldBlocks, placeInCompaction } from '../../m
 
 /** What the readers of both generations' events write through. */
 export class Conversation {
-  readonly writer: SessionWriter;
-  private readonly record: SourceRecord;
   private readonly event: JsonObject;
 
-  constructor(writer: SessionWriter, record: SourceRecord) {
-    this.writer = writer;
-    this.record = record;
+  constructor(
+    readonly writer: SessionWriter,
+    private readonly record: SourceRecord,
+  ) {
     this.event = asObject(record.value);
   }
 
@@ -68,8 +67,6 @@ export class Conversation {
     placed.splice(gap < 0 ? placed.length : gap, 0, ...summary.map(asNew));
     writer.addCompaction({
       kind: 'summary',
-      trigger: null,
-      recordedTokensBefore: null,
       summaryless: summary.length === 0,
       record: this.record,
       time: asTime(this.event.timestamp),

@@ -1,5 +1,5 @@
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../../support/json';
-import { type BlockDraft, contentParts, textBlocks } from '../../../wire/blocks';
+import { callBlock, resultBlock, textBlocks } from '../../../wire/blocks';
 import { chatToolCalls } from '../../../wire/read/chat';
 import { apiCall } from '../../../wire/usage';
 import type { Conversation } from './conversation';
@@ -44,12 +44,8 @@ function readResponse(conversation: Conversation, event: JsonObject): void {
   const response = asObject(metadata.model_response);
   const message = asObject(asObject(asArray(response.choices)[0]).message);
   const callId = callIdOf(event, event.id);
-  const call: BlockDraft = chatToolCalls(message).find((it) => it.callId === callId) ?? {
-    kind: 'tool-call',
-    tool: asString(metadata.function_name) ?? asString(event.action),
-    callId,
-    pieces: [args],
-  };
+  const tool = asString(metadata.function_name) ?? event.action;
+  const call = chatToolCalls(message).find((it) => it.callId === callId) ?? callBlock(tool, callId, args);
   const isReply = event.action === 'message';
   const opening = [
     ...textBlocks('thinking', message.reasoning_content),
@@ -72,12 +68,8 @@ function readObservation(conversation: Conversation, event: JsonObject): void {
   const cause = conversation.stepOf(event.cause);
   const answersAgent = cause !== undefined && conversation.writer.readStep(cause).type === 'assistant';
   if (answersAgent || isObject(event.tool_call_metadata)) {
-    const block: BlockDraft = {
-      kind: 'tool-result',
-      callId: callIdOf(event, event.cause),
-      isError: event.observation === 'error' || event.success === false,
-      ...contentParts(event.content),
-    };
+    const isError = event.observation === 'error' || event.success === false;
+    const block = resultBlock(null, callIdOf(event, event.cause), event.content, isError);
     conversation.add({ role: 'tool', blocks: [block] });
     return;
   }

@@ -1,5 +1,5 @@
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../../support/json';
-import { type BlockDraft, contentParts, textBlocks } from '../../../wire/blocks';
+import { type BlockDraft, resultBlock, textBlocks } from '../../../wire/blocks';
 import { chatToolCalls } from '../../../wire/read/chat';
 import { apiCall } from '../../../wire/usage';
 import type { Conversation } from './conversation';
@@ -94,11 +94,11 @@ function spoken(fields: JsonObject, content: unknown): BlockDraft[] {
 function toolResult(event: JsonObject): BlockDraft {
   const observation = asObject(event.observation);
   const content = observation.content ?? observation.output ?? event.observation;
-  return {
-    kind: 'tool-result',
-    tool: asString(event.tool_name),
-    callId: asString(event.tool_call_id),
-    isError: event.kind !== 'ObservationEvent' || observation.is_error === true,
-    ...contentParts(content ?? event.error ?? event.rejection_reason),
-  };
+  const isError = event.kind !== 'ObservationEvent' || observation.is_error === true;
+  return resultBlock(
+    event.tool_name,
+    event.tool_call_id,
+    content ?? event.error ?? event.rejection_reason,
+    isError,
+  );
 }

@@ -1,5 +1,5 @@
 import type { SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { asArray, asObject, asObjects, asString, isObject, type JsonObject } from '../../../support/json';
 import { asTime } from '../../fields';
 import type { ImportContext } from '../../importer';
 
@@ -58,9 +58,10 @@ function readSpan(record: SourceRecord, shared: JsonObject): Span {
     start: timeOf(field(span, 'startTimeUnixNano')),
     end: timeOf(field(span, 'endTimeUnixNano')),
     attributes: { ...shared, ...attributesOf(span.attributes) },
-    events: asArray(span.events)
-      .map(asObject)
-      .map(({ name, attributes }) => ({ name, attributes: attributesOf(attributes) })),
+    events: asObjects(span.events).map(({ name, attributes }) => ({
+      name,
+      attributes: attributesOf(attributes),
+    })),
     error: STATUS_ERROR.has(status.code) ? asString(status.message) || 'The call failed.' : undefined,
   };
 }
@@ -72,9 +73,7 @@ function timeOf(nanoseconds: unknown): number | null {
 
 function attributesOf(list: unknown): JsonObject {
   return Object.fromEntries(
-    asArray(list)
-      .map(asObject)
-      .map(({ key, value }) => [asString(key) ?? '', plainValue(value)]),
+    asObjects(list).map(({ key, value }) => [asString(key) ?? '', plainValue(value)]),
   );
 }
 

@@ -46,7 +46,6 @@ export function addCompaction(writer: SessionWriter, record: SourceRecord, paren
   writer.remember(`parent:${step}`, parentStep);
   return writer.addCompaction({
     kind: 'summary',
-    trigger: null,
     recordedTokensBefore: asCount(entry.tokensBefore),
     record,
     time: asTime(entry.timestamp),

@@ -1,11 +1,13 @@
 import type { ModelCall } from '../../../../shared/model/step';
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../../support/json';
+import { asNumber, asObject, asString, type JsonObject } from '../../../support/json';
 import {
-  argumentPieces,
   type BlockDraft,
+  callBlock,
   contentParts,
   type Message,
+  resultBlock,
   textBlocks,
+  thinkingBlock,
 } from '../../../wire/blocks';
 import { wrapPiSummary } from '../../../wire/pi-summary';
 import { splitUsageCall } from '../../../wire/usage';
@@ -53,25 +55,14 @@ export function piCall(message: JsonObject): ModelCall {
 }
 
 function responseBlock(block: unknown): BlockDraft {
-  if (isObject(block) && block.type === 'toolCall') {
-    const pieces = argumentPieces(block.arguments);
-    return { kind: 'tool-call', tool: asString(block.name), callId: asString(block.id), pieces };
-  }
-  if (isObject(block) && block.type === 'thinking') {
-    const text = block.redacted === true ? '' : (asString(block.thinking) ?? '');
-    return { kind: 'thinking', pieces: [text], unreadable: text === '' };
-  }
+  const part = asObject(block);
+  if (part.type === 'toolCall') return callBlock(part.name, part.id, part.arguments);
+  if (part.type === 'thinking') return thinkingBlock(part.redacted === true ? '' : part.thinking);
   return { kind: 'reply', ...contentParts(block) };
 }
 
-function toolResult(message: JsonObject): BlockDraft {
-  return {
-    kind: 'tool-result',
-    tool: asString(message.toolName),
-    callId: asString(message.toolCallId),
-    isError: message.isError === true,
-    ...contentParts(message.content),
-  };
+function toolResult({ toolName, toolCallId, content, isError }: JsonObject): BlockDraft {
+  return resultBlock(toolName, toolCallId, content, isError === true);
 }
 
 /** A command that the user ran, in the words that pi wraps it in. */

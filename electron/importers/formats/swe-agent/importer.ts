@@ -1,7 +1,15 @@
 import type { Role } from '../../../../shared/model/content';
 import { withStubs } from '../../../../shared/model/window';
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../store/drafts';
-import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../../support/json';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+  parseJson,
+} from '../../../support/json';
 import { type BlockDraft, contentParts, draftText, speakerOf, textBlocks } from '../../../wire/blocks';
 import { chatToolCalls } from '../../../wire/read/chat';
 import { contentId } from '../../fields';
@@ -42,7 +50,7 @@ function isRun(record: unknown): boolean {
 
 function readRun(record: SourceRecord, context: ImportContext<null>): void {
   const fields = asObject(record.value);
-  const history = asArray(fields.history).map(asObject);
+  const history = asObjects(fields.history);
   const firstResponse = history.findIndex((item) => item.role === 'assistant' && !item.is_demo);
   const writer = context.session(contentId('swe-agent', history.slice(0, firstResponse + 1 || undefined)));
   const config = asObject(parseJson(asString(fields.replay_config) ?? '') ?? fields.replay_config);

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, type JsonObject } from '../../../../support/json';
-import { argumentPieces, type BlockDraft, contentParts, textBlocks } from '../../../../wire/blocks';
+import { asArray, asObject, asObjects, asString, type JsonObject } from '../../../../support/json';
+import { type BlockDraft, callBlock, resultBlock, textBlocks } from '../../../../wire/blocks';
 import { reasoningBlock } from '../../../../wire/read/parts';
 
 const TEXT_TYPES = new Set<unknown>(['text/plain', 'application/x-directory']);
@@ -11,7 +11,7 @@ export function inputBlocks(message: JsonObject): BlockDraft[] | null {
       return [
         ...asArray(message.skills).flatMap((skill) => textBlocks('injected', asObject(skill).text)),
         ...textBlocks('prompt', message.text),
-        ...asArray(message.files).map(asObject).flatMap(fileBlocks),
+        ...asObjects(message.files).flatMap(fileBlocks),
       ];
     case 'synthetic':
     case 'skill':
@@ -46,22 +46,16 @@ function media(file: JsonObject): JsonObject {
 export function outputBlocks(part: JsonObject): BlockDraft[] {
   if (part.type === 'reasoning') return [reasoningBlock(part.text)];
   if (part.type !== 'tool') return textBlocks('reply', part.text);
-  return [{ kind: 'tool-call', ...toolTraits(part), pieces: argumentPieces(asObject(part.state).input) }];
+  // The provider ran a tool that is marked `executed`.
+  return [callBlock(part.name, part.id, asObject(part.state).input, part.executed === true)];
 }
 
 /** One `tool` part holds both the call and, once it has ended, the result. */
 export function toolResult(part: JsonObject): BlockDraft | null {
   const { status, content, error } = asObject(part.state);
   if (part.type !== 'tool' || (status !== 'completed' && status !== 'error')) return null;
-  const said = asArray(content)
-    .map(asObject)
-    .map((item) => (item.type === 'text' ? item : media(item)));
+  const said = asObjects(content).map((item) => (item.type === 'text' ? item : media(item)));
   const isError = status === 'error';
-  const parts = contentParts(isError ? [asObject(error).message ?? '', ...said] : said);
-  return { kind: 'tool-result', ...toolTraits(part), isError, ...parts };
-}
-
-/** The provider ran a tool that is marked `executed`. */
-function toolTraits(part: JsonObject): Pick<BlockDraft, 'tool' | 'callId' | 'uncounted'> {
-  return { tool: asString(part.name), callId: asString(part.id), uncounted: part.executed === true };
+  const all = isError ? [asObject(error).message ?? '', ...said] : said;
+  return { ...resultBlock(part.name, part.id, all, isError), uncounted: part.executed === true };
 }

@@ -37,7 +37,6 @@ export function addV2Compaction(writer: SessionWriter, message: JsonObject, reco
   writer.addCompaction({
     kind: 'summary',
     trigger,
-    recordedTokensBefore: null,
     record,
     time,
     ...placeInCompaction(writer, placed),

@@ -1,5 +1,5 @@
 import { addCounted, type SessionWriter, type SourceRecord } from '../../../../store/drafts';
-import { asArray, asObject, asString, type JsonObject } from '../../../../support/json';
+import { asObject, asObjects, asString, type JsonObject } from '../../../../support/json';
 import { noteFailure } from '../../../failures';
 import { asTime } from '../../../fields';
 import { opencodeCall } from '../parts';
@@ -41,7 +41,7 @@ export function addV2Message(writer: SessionWriter, message: JsonObject, record:
 function addResponse(writer: SessionWriter, message: JsonObject, record: SourceRecord): void {
   const time = createdAt(message);
   const model = asString(asObject(message.model).id);
-  const parts = asArray(message.content).map(asObject);
+  const parts = asObjects(message.content);
   const blocks = parts.flatMap(outputBlocks).filter(({ kind }) => !message.error || kind !== 'thinking');
   const step = addCounted(writer, { role: 'assistant', record, time, blocks, sent: blocks.length > 0 });
   writer.recordCall(step, opencodeCall(message.tokens, model, true));
