@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { MemscopeError } from '../../shared/model/errors';
 import type { Session } from '../../shared/model/session';
-import { requireSession } from '../store/sessions';
+import { isPartOfParent, requireSession } from '../store/sessions';
 import type { Store } from '../store/store';
 import { oneLine } from '../support/text';
 
@@ -62,9 +62,7 @@ function heldSessions(store: Store, { path, sessionIds }: SessionChoice): Sessio
 
 function mainSessions(sessions: Session[]): Session[] {
   const ids = new Set(sessions.map(({ id }) => id));
-  const servesAnother = ({ relation, parentId }: Session): boolean =>
-    (relation === 'subagent' || relation === 'summarizer') && ids.has(parentId ?? '');
-  return sessions.filter((session) => !servesAnother(session));
+  return sessions.filter((session) => !(isPartOfParent(session) && ids.has(session.parentId ?? '')));
 }
 
 function isFile(path: string): boolean {

@@ -1,6 +1,7 @@
 import type { Block, BlockTraits } from '../../shared/model/content';
 import { toEntries, type WindowEntry, type WindowItem, windowItems } from '../../shared/model/window';
 import type { SessionWriter } from '../store/drafts';
+import { append } from '../support/lists';
 import { type BlockDraft, draftText } from '../wire/blocks';
 
 /** A block in the window, as the model sees it now. */
@@ -37,11 +38,13 @@ export function matchWindow(
 ): WindowMatch {
   // Most of a window is results that the history has dropped, and their texts need not be read.
   const sorts = new Set(history.map((draft) => identity(draft, '')));
-  const copies = positionsBy(
-    held,
-    ({ content, stub }) => sorts.has(identity(content, '')) && identity(content, stub ?? content.text),
-  );
-  const results = positionsBy(held, ({ content, siblings }) => siblings === 1 && resultId(content));
+  const copies = new Map<string, number[]>();
+  const results = new Map<string, number[]>();
+  held.forEach(({ content, stub, siblings }, position) => {
+    if (sorts.has(identity(content, ''))) append(copies, identity(content, stub ?? content.text), position);
+    const callId = siblings === 1 && resultId(content);
+    if (callId) append(results, callId, position);
+  });
   const used = new Set<number>();
   let following = held.length;
 
@@ -124,18 +127,6 @@ export function heldBlocks(writer: SessionWriter, window: WindowEntry[] = writer
     });
   }
   return held;
-}
-
-function positionsBy(held: Held[], keyOf: (item: Held) => string | false): Map<string, number[]> {
-  const positions = new Map<string, number[]>();
-  held.forEach((item, position) => {
-    const key = keyOf(item);
-    if (!key) return;
-    const known = positions.get(key);
-    if (known) known.push(position);
-    else positions.set(key, [position]);
-  });
-  return positions;
 }
 
 /** A copy does not say whether its text was a prompt, injected or a summary, so those are alike. */

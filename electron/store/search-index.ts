@@ -1,5 +1,6 @@
 import type { IndexState } from '../../shared/model/search';
 import type { StepRange } from '../../shared/model/window';
+import { append } from '../support/lists';
 import type { Store } from './store';
 import { IS_SHOWN } from './twins';
 
@@ -77,11 +78,8 @@ export function candidateSteps(store: Store, spellings: string[][], id?: string)
        ORDER BY 2`
     : `SELECT id, 0 AS "from", steps - 1 AS "to" FROM ${wanted} WHERE steps > 0`;
   const match = spellings.map((grams) => `(${grams.map((gram) => `"${gram}"`).join(' AND ')})`).join(' OR ');
+  const rows = store.all<StepRange & { id: string }>(sql, { id, match });
   const ranges = new Map<string, StepRange[]>();
-  for (const { id: session, ...range } of store.all<StepRange & { id: string }>(sql, { id, match })) {
-    const known = ranges.get(session);
-    if (known) known.push(range);
-    else ranges.set(session, [range]);
-  }
+  for (const { id: session, ...range } of rows) append(ranges, session, range);
   return ranges;
 }

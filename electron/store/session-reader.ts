@@ -7,7 +7,7 @@ import type { NoteHistoryEntry } from '../../shared/model/memory';
 import type { Session } from '../../shared/model/session';
 import type { LazyStep, Step } from '../../shared/model/step';
 import type { StepSize, Timeline } from '../../shared/model/timeline';
-import type { Epoch, EpochReason, WindowEntry } from '../../shared/model/window';
+import { type Epoch, type EpochReason, type WindowEntry, windowInEpoch } from '../../shared/model/window';
 import { unwrapPiSummary } from '../wire/pi-summary';
 import { findCompaction, listCompactions, windowBeforeCompaction } from './compaction-rows';
 import { givenBackTo } from './given-back';
@@ -20,7 +20,7 @@ import { preambleAt } from './preambles';
 import { childSessions, findSession, requireSession } from './sessions';
 import { StepLog } from './step-log';
 import type { Store } from './store';
-import { type StoredStep, storedText, toStepInfo } from './stored-step';
+import { type StoredStep, storedText, toStep, toStepInfo } from './stored-step';
 import { lastStepAtOrBefore, queryTimeline, sizeAtStep } from './timeline/query';
 import { TimelineRows } from './timeline/rows';
 import { hiddenRecordings } from './twins';
@@ -69,7 +69,7 @@ export class SessionReader {
   }
 
   readStep(step: number): Step {
-    return this.log.withText(step, this.log.load(this.checked(step)));
+    return toStep(step, this.log.load(this.checked(step)), this.log.parseRecord);
   }
 
   lazyStep(step: number): LazyStep {
@@ -78,7 +78,7 @@ export class SessionReader {
 
   /** With every text. Both ends are included, and clamped to the session. */
   steps(from = 0, to: number = Number.POSITIVE_INFINITY): Generator<Step> {
-    return this.range(from, to, (step, stored) => this.log.withText(step, stored));
+    return this.range(from, to, (step, stored) => toStep(step, stored, this.log.parseRecord));
   }
 
   /** Kinds and sizes, at a fraction of the cost of `steps`; a long text costs a parse of its record. */
@@ -88,9 +88,8 @@ export class SessionReader {
 
   /** The window after `step`, or else the one that the next step will follow. It can name unsent steps. */
   window(step?: number): WindowEntry[] {
-    return step === undefined
-      ? this.log.windowLeadingTo(this.session.steps)
-      : this.log.windowAfter(this.checked(step));
+    const { steps } = this.session;
+    return windowInEpoch(this.epochAt(step === undefined ? steps : this.checked(step)), step ?? steps - 1);
   }
 
   /** Its `step` is the first one whose window has it. */
@@ -125,7 +124,7 @@ export class SessionReader {
   compactionWindows(step: number): CompactionWindows {
     const before = windowBeforeCompaction(this.store, this.key, step);
     if (!before) throw new MemscopeError('not-found', `Step ${step} is not a compaction.`);
-    return { before, after: this.log.windowAfter(step) };
+    return { before, after: windowInEpoch(this.epochAt(step), step) };
   }
 
   /** The readable summary of the compaction at `step`. */

@@ -30,7 +30,7 @@ import {
 import type { SourceBytes } from './source-bytes';
 import { StepLog } from './step-log';
 import type { Store } from './store';
-import { appendBlocks, type StoredStep, storeBlock } from './stored-step';
+import { appendBlocks, type StoredStep, storeBlock, toLazyStep } from './stored-step';
 import { extendTimeline } from './timeline/build';
 import { fittedScale } from './timeline/calibration';
 import { sparkline } from './timeline/query';
@@ -185,11 +185,8 @@ export class SessionRecorder implements SessionWriter {
   relabel(step: number, from: BlockKind, to: BlockKind): void {
     for (const block of this.change(step).blocks) if (block.kind === from) block.kind = to;
     if (to === 'prompt' && this.summary.title === null) {
-      this.titleFrom(
-        this.readStep(step)
-          .blocks.filter(({ kind }) => kind === to)
-          .map(({ text }) => text),
-      );
+      const prompts = this.readStep(step).blocks.filter(({ kind }) => kind === to);
+      this.titleFrom(prompts.map(({ text }) => text));
     }
   }
 
@@ -215,12 +212,7 @@ export class SessionRecorder implements SessionWriter {
   }
 
   continueFrom(window: WindowEntry[], reason: Exclude<EpochReason, 'compaction'>): void {
-    this.epochs.save({
-      firstStep: this.steps,
-      reason,
-      appendsFrom: this.steps,
-      carried: mergeEntries(window),
-    });
+    this.reviseDetour(this.steps, { window, reason });
   }
 
   reviseDetour(step: number, detour: Parameters<SessionWriter['reviseDetour']>[1]): void {
@@ -257,7 +249,7 @@ export class SessionRecorder implements SessionWriter {
   }
 
   readStep(step: number): Step {
-    return this.log.withLazyText(step, this.stored(step));
+    return toLazyStep(step, this.stored(step), this.log.parseRecord);
   }
 
   remember(key: string, value: number): void {

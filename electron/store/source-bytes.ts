@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
+import { groupedBy } from '../support/lists';
 import type { Store } from './store';
 
 /** Reading any byte of a part loads all of it, so parts stay small. */
@@ -120,20 +121,14 @@ export function rewriteParts<Change extends Span>(
   spans: Change[],
   change: (bytes: Buffer, start: number, span: Change) => void,
 ): void {
-  const parts = new Map<number, { blob: number; spans: Change[] }>();
-  for (const span of spans) {
-    for (const { start, blob } of partsOf(store, source, span)) {
-      const part = parts.get(start) ?? { blob, spans: [] };
-      part.spans.push(span);
-      parts.set(start, part);
-    }
-  }
-  for (const [start, part] of parts) {
-    const bytes = loadBlob(store, part.blob);
-    for (const span of part.spans) change(bytes, start, span);
+  const reached = spans.flatMap((span) => partsOf(store, source, span).map((part) => ({ ...part, span })));
+  for (const [start, parts] of groupedBy(reached, (part) => part.start)) {
+    const blob = parts[0]?.blob as number;
+    const bytes = loadBlob(store, blob);
+    for (const { span } of parts) change(bytes, start, span);
     const sql = 'UPDATE source_parts SET blob = ? WHERE source = ? AND start = ?';
     store.run(sql, insertBlob(store, bytes, null), source, start);
-    deleteIfUnused(store, part.blob);
+    deleteIfUnused(store, blob);
   }
 }
 

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { MemscopeError } from '../../shared/model/errors';
-import type { Step } from '../../shared/model/step';
-import { type Epoch, type WindowEntry, windowInEpoch } from '../../shared/model/window';
+import type { Epoch } from '../../shared/model/window';
 import { type SourceBytes, SourceCursor } from './source-bytes';
 import type { Store } from './store';
-import { type RecordSpan, type StoredStep, toLazyStep, toStep } from './stored-step';
+import type { RecordSpan, StoredStep } from './stored-step';
 
 const PARSED_RECORD_BYTES = 2 * 1024 * 1024;
 
@@ -57,14 +56,6 @@ export class StepLog {
     );
   }
 
-  withText(step: number, stored: StoredStep): Step {
-    return toStep(step, stored, this.parseRecord);
-  }
-
-  withLazyText(step: number, stored: StoredStep): Step {
-    return toLazyStep(step, stored, this.parseRecord);
-  }
-
   recordBytes(offset: number, length: number): Buffer {
     const arriving = this.arriving?.();
     if (arriving && offset >= arriving.start)
@@ -108,14 +99,5 @@ export class StepLog {
 
   deleteEpoch(firstStep: number): void {
     this.store.run('DELETE FROM epochs WHERE session = ? AND first_step = ?', this.session, firstStep);
-  }
-
-  windowAfter(step: number): WindowEntry[] {
-    return windowInEpoch(this.epochAt(step), step);
-  }
-
-  /** What step `next` is added to: the window after the step before, unless a rewind lies between. */
-  windowLeadingTo(next: number): WindowEntry[] {
-    return windowInEpoch(this.epochAt(next), next - 1);
   }
 }

@@ -45,26 +45,25 @@ export async function detect(log: LogText): Promise<Detection> {
     const isLines =
       records.length >= warnings.length && !(whole && head.length === 1 && Array.isArray(head[0]));
     const importer = recognise(head);
+    const asLines = importer && { importer, head, document: null };
     const seenEnough =
       whole ||
       records.length >= ENOUGH_RECORDS ||
       warnings.length >= ENOUGH_BAD_LINES ||
       length > MAX_LINE_BYTES;
 
-    if (importer && isLines && (seenEnough || head.length > 1))
-      return { importer, head, document: null, parsed };
+    if (asLines && isLines && (seenEnough || head.length > 1)) return { ...asLines, parsed };
     if (records.length === 0 && !opensAsJson && start.includes(0))
       throw new NotALog(log.path, 'is a binary file');
     if (records.length === 0 && start[1] === 0)
       throw new NotALog(log.path, 'is not UTF-8, and has no byte-order mark');
     if (!seenEnough) continue;
     if (opening === '' && whole) throw new NotALog(log.path, 'is empty');
-    if (opensAsJson && (!isLines || records.length === 0))
-      return detectDocument(log, importer && { importer, head, document: null });
-    if (importer && (isLines || !PREAMBLE.test(firstText))) return { importer, head, document: null };
+    if (opensAsJson && (!isLines || records.length === 0)) return detectDocument(log, asLines);
+    if (asLines && (isLines || !PREAMBLE.test(firstText))) return asLines;
     if (PREAMBLE.test(firstText)) {
-      const found = await detectDocument(log, importer && { importer, head, document: null }, true).catch(
-        (error) => (error instanceof MemscopeError ? null : Promise.reject(error)),
+      const found = await detectDocument(log, asLines, true).catch((error) =>
+        error instanceof MemscopeError ? null : Promise.reject(error),
       );
       if (found) return found;
     }

@@ -1,7 +1,7 @@
 import { Overtaken } from '../../store/appending/source-append';
 import { SourceAppender } from '../../store/appending/source-appender';
 import type { Store } from '../../store/store';
-import { type FileImport, type FileOptions, importFile, importFileThrough } from './import-file';
+import { type FileImport, FileImporter, type FileOptions, importFile } from './import-file';
 
 /** Against a writer that keeps coming between, reading ahead is only work to do twice. */
 const MOST_RESTARTS = 5;
@@ -40,7 +40,7 @@ export class FileSeries {
     };
     let file: FileImport;
     try {
-      file = await importFileThrough(appender, this.store, entry.path, { ...entry.options, onCommit });
+      file = await new FileImporter(this.store, entry.path, { ...entry.options, onCommit }, appender).run();
     } catch (error) {
       if (!(error instanceof Overtaken)) {
         entry.onError(error);

@@ -26,7 +26,7 @@ import { importerClaiming, importerOf } from '../registry';
 import { isStale, refreshSource } from '../stored/refresh';
 import { detect, NotALog } from './detect';
 import { fileStamp, opensLikeJson } from './find-logs';
-import { Ingest, type Progress, WasDeleted } from './ingest';
+import { Ingest, type NewSource, type Progress, WasDeleted } from './ingest';
 import { logName } from './log-name';
 import { hashOf, headHash, isWhole, lacksOnlyDeleted, matchSource } from './match-source';
 import { reconcile } from './reconcile';
@@ -56,7 +56,7 @@ export async function importFile(store: Store, path: string, options: FileOption
   for (;;) {
     const appender = new SourceAppender(store);
     try {
-      const file = await importFileThrough(appender, store, path, options);
+      const file = await new FileImporter(store, path, options, appender).run();
       await appender.settle();
       return file;
     } catch (error) {
@@ -67,17 +67,8 @@ export async function importFile(store: Store, path: string, options: FileOption
   }
 }
 
-/** The same, except that the end of the log may still wait in `appender`, and that it can throw `Overtaken`. */
-export function importFileThrough(
-  appender: SourceAppender,
-  store: Store,
-  path: string,
-  options: FileOptions,
-): Promise<FileImport> {
-  return new FileImporter(store, path, options, appender).run();
-}
-
-class FileImporter {
+/** As `importFile`, but the end of the log may still wait in `appender`, and it can throw `Overtaken`. */
+export class FileImporter {
   private readonly name: string;
   private stamp: string | null = null;
   private ruledOut: number[] = [];
@@ -167,12 +158,13 @@ class FileImporter {
       ingest.source.progress.cursor = cursor;
       return this.readRecords(ingest, importer.joiner.changes(log, cursor));
     }
-    if (document) return this.finish(this.start(importer, hash, 'document', head), asStretch(document), 0);
-    return this.readLines(
-      this.start(importer, hash, 'lines', head, await logName(log, importer)),
-      log,
-      parsed,
-    );
+    const ingest = this.start(importer, {
+      headHash: hash,
+      head,
+      layout: document ? 'document' : 'lines',
+      name: document ? undefined : await logName(log, importer),
+    });
+    return document ? this.finish(ingest, asStretch(document), 0) : this.readLines(ingest, log, parsed);
   }
 
   private async resumeJoined(log: LogFile, known: Source<Progress>): Promise<FileImport | null> {
@@ -193,23 +185,10 @@ class FileImporter {
     return find();
   }
 
-  private start(
-    importer: Importer,
-    hash: string,
-    layout: Progress['layout'],
-    head: unknown[],
-    name?: string,
-  ): Ingest {
+  private start(importer: Importer, found: Pick<NewSource, 'headHash' | 'layout' | 'head' | 'name'>): Ingest {
+    const { name: path, ruledOut } = this;
     const origin = this.options.origin ?? 'imported';
-    const ingest = Ingest.start(this.store, importer, {
-      path: this.name,
-      headHash: hash,
-      layout,
-      head,
-      name,
-      origin,
-      ruledOut: this.ruledOut,
-    });
+    const ingest = Ingest.start(this.store, importer, { ...found, path, origin, ruledOut });
     ingest.refusesDeleted = this.options.leavesDeleted ?? false;
     this.started = ingest.source;
     return ingest;
@@ -218,7 +197,7 @@ class FileImporter {
   private startExtracted(importer: Importer): Ingest {
     const hash = hashOf(this.name);
     this.ruledOut = sourcesWithHead(this.store, hash).map(({ key }) => key);
-    return this.start(importer, hash, 'extracted', []);
+    return this.start(importer, { headHash: hash, layout: 'extracted', head: [] });
   }
 
   private resume(importer: Importer, source: Source<Progress>): Ingest {

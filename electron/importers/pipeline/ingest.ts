@@ -13,6 +13,7 @@ import {
   findSession,
   freeSessionId,
   isPartOfParent,
+  type NewSession,
   sessionsOfSource,
 } from '../../store/sessions';
 import { SHARED_PAYLOAD_BYTES, type SourceBytes, type Span } from '../../store/source-bytes';
@@ -39,6 +40,9 @@ const MAX_WARNINGS = 1000;
 const MAX_ID_LENGTH = 200;
 /** Past this, idle ones are dropped: a database can hold thousands of sessions. */
 const MOST_RECORDERS = 64;
+
+/** Whose session it is, which need not be the importer's own agent. */
+type Kind = Pick<Importer, 'format' | 'agent'>;
 
 /** All that an import needs in order to go on. */
 export interface Progress {
@@ -112,20 +116,10 @@ export class Ingest implements ImportContext<unknown> {
       warnings: 0,
       sessions: 0,
     };
-    return new Ingest(
-      store,
-      importer,
-      {
-        key: 0,
-        path: fresh.path,
-        format: importer.format,
-        importerVersion: versionOf(importer.format),
-        size: 0,
-        complete: false,
-        progress,
-      },
-      fresh,
-    );
+    const { format } = importer;
+    const unread = { key: 0, size: 0, complete: false };
+    const source = { ...unread, path: fresh.path, format, importerVersion: versionOf(format), progress };
+    return new Ingest(store, importer, source, fresh);
   }
 
   static resume(store: Store, importer: Importer, source: Source<Progress>, path: string): Ingest {
@@ -163,21 +157,14 @@ export class Ingest implements ImportContext<unknown> {
     const parseRest = (): void => {
       this.batches = [...this.batches].values();
     };
-    const append = (before?: () => void): void =>
-      appender.append(
-        {
-          source: source.key,
-          path: source.path,
-          start,
-          bytes,
-          write: () => {
-            before?.();
-            return this.write(last);
-          },
-          beforeLock: parseRest,
-        },
-        last !== undefined,
-      );
+    const append = (before?: () => void): void => {
+      const write = (): Span[] => {
+        before?.();
+        return this.write(last);
+      };
+      const work = { source: source.key, path: source.path, start, bytes, write, beforeLock: parseRest };
+      appender.append(work, last !== undefined);
+    };
     if (source.key !== 0 || !fresh) {
       append();
       return;
@@ -202,7 +189,7 @@ export class Ingest implements ImportContext<unknown> {
     });
   }
 
-  session(id: string, as: { format: string; agent: string } = this.importer): SessionWriter {
+  session(id: string, as: Kind = this.importer): SessionWriter {
     const recorder = this.recorders.get(id) ?? this.recorderOf(id, as);
     this.touched.add(recorder);
     this.sessionIdsOfRecord?.push(nativeIdOf(id));
@@ -306,7 +293,7 @@ export class Ingest implements ImportContext<unknown> {
   }
 
   /** Ids that differ only in what is tidied away name one session, which must have one recorder. */
-  private recorderOf(id: string, as: { format: string; agent: string }): SessionRecorder {
+  private recorderOf(id: string, as: Kind): SessionRecorder {
     const nativeId = nativeIdOf(id);
     const recorder =
       this.recorders.get(nativeId) ??
@@ -316,24 +303,25 @@ export class Ingest implements ImportContext<unknown> {
     return recorder;
   }
 
-  private recorderIfNew(
-    id: string,
-    { format, agent }: { format: string; agent: string },
-  ): SessionRecorder | null {
+  private recorderIfNew(id: string, as: Kind): SessionRecorder | null {
     const { store, source } = this;
     const reservedKey = this.appender.reserveSession(id);
     if (reservedKey === null) {
       this.news = null;
       return null;
     }
-    const session = { id, format, agent, origin: this.fresh?.origin ?? 'imported' };
+    const session = this.newSession(id, as);
     createSession(store, session, { source: source.key, nativeId: id, reservedKey });
     source.progress.sessions++;
     this.news?.sessionIds.push(id);
     return new SessionRecorder(store, reservedKey, () => this.arriving, blankState(session, source.key));
   }
 
-  private sessionKey(nativeId: string, { format, agent }: { format: string; agent: string }): number {
+  private newSession(id: string, { format, agent }: Kind): NewSession {
+    return { id, format, agent, origin: this.fresh?.origin ?? 'imported' };
+  }
+
+  private sessionKey(nativeId: string, as: Kind): number {
     const { store, source } = this;
     const existing = findSession(store, nativeId);
     if (existing?.source === source.key) return existing.key;
@@ -345,11 +333,7 @@ export class Ingest implements ImportContext<unknown> {
     else if (isDeletedSession(store, nativeId)) throw new WasDeleted(source.path);
     const id = freeSessionId(store, nativeId);
     source.progress.sessions++;
-    return createSession(
-      store,
-      { id, format, agent, origin: this.fresh?.origin ?? 'imported' },
-      { source: source.key, nativeId },
-    );
+    return createSession(store, this.newSession(id, as), { source: source.key, nativeId });
   }
 }
 

@@ -1,4 +1,5 @@
 import { sep } from 'node:path';
+import { groupedBy } from '../../support/lists';
 import type { FoundLog } from './find-logs';
 
 /**
@@ -7,19 +8,15 @@ import type { FoundLog } from './find-logs';
  */
 export function newestFirst<Log extends FoundLog>(logs: Log[]): Log[] {
   const stems = new Set(logs.map(({ path }) => stemOf(path)));
-  const families = new Map<string, { logs: Log[]; modifiedAt: number }>();
-  for (const log of logs) {
-    const name =
-      log.path
-        .split(sep)
-        .slice(-3, -1)
-        .findLast((folder) => stems.has(folder)) ?? stemOf(log.path);
-    const family = families.get(name) ?? { logs: [], modifiedAt: log.modifiedAt };
-    family.logs.push(log);
-    family.modifiedAt = Math.max(family.modifiedAt, log.modifiedAt);
-    families.set(name, family);
-  }
-  return [...families.values()].sort((a, b) => b.modifiedAt - a.modifiedAt).flatMap((family) => family.logs);
+  const familyOf = ({ path }: Log): string => {
+    const folders = path.split(sep).slice(-3, -1);
+    return folders.findLast((folder) => stems.has(folder)) ?? stemOf(path);
+  };
+  const families = Array.from(groupedBy(logs, familyOf).values(), (family) => ({
+    family,
+    latest: family.reduce((latest, log) => Math.max(latest, log.modifiedAt), Number.NEGATIVE_INFINITY),
+  }));
+  return families.sort((a, b) => b.latest - a.latest).flatMap(({ family }) => family);
 }
 
 function stemOf(path: string): string {

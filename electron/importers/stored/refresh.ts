@@ -61,12 +61,9 @@ export async function refreshAll(
  * scratch store and takes effect in one transaction, so a kill leaves the old sessions, still stale.
  */
 export async function refreshSource(store: Store, key: number, options: RereadOptions = {}): Promise<void> {
-  for (
-    let source = findSource<Progress>(store, key);
-    source && isStale(source);
-    source = findSource(store, key)
-  ) {
-    const stale = source;
+  for (;;) {
+    const stale = findSource<Progress>(store, key);
+    if (!stale || !isStale(stale)) return;
     try {
       await reread(store, stale, options, (rereading) => adopt(store, stale, rereading));
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { StepMoves } from '../../store/rederive/step-links';
 import type { SessionReader } from '../../store/session-reader';
 import type { StepRecord } from '../../store/step-records';
+import { append, groupedBy } from '../../support/lists';
 
 export interface StepsOfLog {
   reader: SessionReader;
@@ -21,8 +22,7 @@ export function stepMoves(before: StepsOfLog, after: StepsOfLog): StepMoves {
     taken.add(target);
   };
   const pairByLook = (steps: Iterable<number>, candidates: Iterable<number>): void => {
-    const byLook = new Map<string | undefined, number[]>();
-    for (const candidate of [...candidates].reverse()) addTo(byLook, newLooks[candidate], candidate);
+    const byLook = groupedBy([...candidates].reverse(), (candidate) => newLooks[candidate]);
     for (const step of steps) {
       const target = byLook.get(oldLooks[step])?.pop();
       if (target !== undefined) pair(step, target);
@@ -56,17 +56,11 @@ export function stepMoves(before: StepsOfLog, after: StepsOfLog): StepMoves {
 
 function stepsByOffset(records: StepRecord[]): Map<number, number[]> {
   const steps = new Map<number, number[]>();
-  for (const { offset, step } of records) addTo(steps, offset, step);
+  for (const { offset, step } of records) append(steps, offset, step);
   return steps;
 }
 
 /** Tells steps apart without reading their texts. */
 function looksOf(reader: SessionReader): string[] {
   return Array.from(reader.stepInfos(), ({ type, time, blocks }) => `${type} ${time} ${blocks[0]?.length}`);
-}
-
-function addTo<Key>(groups: Map<Key, number[]>, key: Key, step: number): void {
-  const group = groups.get(key);
-  if (group) group.push(step);
-  else groups.set(key, [step]);
 }

@@ -5,7 +5,7 @@ import { openSqlite, type Statement } from '../sqlite';
 import type { TreeDatabase } from './rows';
 import { WaitingRows } from './waiting-rows';
 
-/** A SQLite file that holds trees and nothing else. Writes gather in one transaction until `commit`, and `close` drops them. */
+/** A SQLite file that holds only trees. Writes gather in one transaction until `commit`; `close` drops them. */
 export class TreeFile extends Queries implements TreeDatabase {
   private readonly inserts = new Map<string, WaitingRows>();
   /** For each query, the waiting rows that it has to see. */

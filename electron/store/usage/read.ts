@@ -6,7 +6,8 @@ import type {
   StoredSlice,
   UsageLibrary,
 } from '../../../shared/model/usage';
-import { childSessions, findSession, isPartOfParent, requireSession } from '../sessions';
+import { familyOf } from '../erase/family';
+import { findSession, requireSession } from '../sessions';
 import type { Store } from '../store';
 import { IS_SHOWN } from '../twins';
 
@@ -24,10 +25,7 @@ export function unmeasuredSessions(store: Store, method: string, among: number[]
 
 /** The keys of a session and of all the subagents below it. */
 export function withSubagents(store: Store, id: string): number[] {
-  const ids = new Set([id]);
-  for (const each of ids)
-    for (const child of childSessions(store, each)) if (isPartOfParent(child)) ids.add(child.id);
-  return Array.from(ids, (each) => requireSession(store, each).key);
+  return familyOf(store, id).own.map((each) => requireSession(store, each).key);
 }
 
 /** The same with its parent, which counts the calls that the two share. */

@@ -1,5 +1,6 @@
 import type { ModelCall } from '../../../../shared/model/step';
 import { asArray, asCount, asObject, asString, type JsonObject, parseJson } from '../../../support/json';
+import { append } from '../../../support/lists';
 import type { Span } from './spans';
 
 const MODEL_OPERATIONS = new Set<unknown>(['chat', 'text_completion', 'generate_content']);
@@ -91,10 +92,7 @@ function numbered(fields: JsonObject, prefix: string): JsonObject[] {
   const items = new Map<number, [string, unknown][]>();
   for (const [key, value] of Object.entries(fields)) {
     const [, index, name] = (key.startsWith(prefix) && NUMBERED_FIELD.exec(key.slice(prefix.length))) || [];
-    if (name === undefined) continue;
-    const entries = items.get(Number(index)) ?? [];
-    entries.push([name, value]);
-    items.set(Number(index), entries);
+    if (name !== undefined) append(items, Number(index), [name, value]);
   }
   return [...items].sort(([a], [b]) => a - b).map(([, entries]) => Object.fromEntries(entries));
 }
