@@ -12,7 +12,7 @@ import { DATABASES } from './testing/databases';
 import { writeFixture } from './testing/fixture';
 import recorded from './versions.json';
 
-const IS_BUMPING = import.meta.env.MODE === 'bump';
+const IS_BUMPING = process.env.npm_lifecycle_event === 'bump-importers';
 const versions: Record<string, { version: number; digest: string }> = {};
 
 /** All that is stored for the format's fixtures, with the state from which an import would go on. */
