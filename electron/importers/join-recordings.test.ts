@@ -1,14 +1,17 @@
 import { appendFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { windowReport } from '../analysis/window-report';
 import { wholeInsights } from '../host/handlers/insights-report';
 import { createLocalContext } from '../host/local-context';
 import { assistant, recording, storedBytes, user } from '../proxy/testing/calls';
 import { wipe } from '../store/erase/wipe';
 import { eraseSession } from '../store/erase-session';
+import { GuardRows } from '../store/guards/guard-rows';
 import { writeSession } from '../store/session-recorder';
 import { jsonLines, tempFile, windowLines } from '../testing/stores';
 import { importPaths } from './import-paths';
+import { importerOf } from './registry';
+import { refreshAll } from './stored/refresh';
 
 /** An agent that writes Claude Code's log, and names its session to the proxy or not. */
 function agent(isNamed: boolean) {
@@ -73,6 +76,31 @@ test.each([true, false])(
     expect(sessions()).toMatchObject([{ id: 's1', origin: 'imported', userPrompts: 3 }]);
   },
 );
+
+test('the events and the lock of a held review outlast a new reading of the log', async () => {
+  const { turn, read, reader, store } = agent(true);
+  await turn('milk');
+  await turn('tea');
+  // An earlier importer overlooks the first step.
+  const earlier = vi.spyOn(importerOf('claude-code')!, 'read').mockImplementationOnce(() => {});
+  await read();
+  earlier.mockRestore();
+  const lock = { holder: 'hold', pid: 1, host: 'here', acquiredAt: 5, expiresAt: 9 };
+  new GuardRows(store, 's1').setLock(lock);
+  writeSession(store, 's1', (writer) => {
+    writer.addEvent({ type: 'lock-acquired', holder: 'hold' }, { time: 5 });
+    writer.addEvent({ type: 'review-requested' }, { time: 6 });
+    writer.addEvent({ type: 'compaction-started' }, { time: 7, line: 4 });
+  });
+  store.db.exec('UPDATE sources SET importer_version = NULL');
+  await refreshAll(store);
+  expect(reader('s1').session).toMatchObject({ origin: 'imported', steps: 4 });
+  expect(reader('s1').latestGuardEvents()).toMatchObject([
+    { type: 'lock-acquired', step: 3, time: 5 },
+    { type: 'review-requested', step: 3, time: 6 },
+  ]);
+  expect(reader('s1').guards().lock).toEqual(lock);
+});
 
 test('the recording stands in while the log lacks its calls', async () => {
   const { turn, read, sessions } = agent(true);

@@ -1,4 +1,4 @@
-import { GUARD_EVENT_TYPES } from '../../shared/model/guards';
+import { IS_OF_HOLD } from './guards/guard-events';
 import type { Store } from './store';
 
 /**
@@ -123,11 +123,10 @@ function rename(store: Store, { key }: Twin, id: string): void {
   store.run(`UPDATE reviews SET review = json_set(review, '$.sessionId', ?) WHERE session = ?`, id, key);
 }
 
-/** Those that name no line were written by a held review, and not read from a log. */
 function moveGuardEvents(store: Store, from: Twin, to: Twin, stepAt: (time: number) => number): void {
-  const sql = `SELECT id, time FROM events WHERE session = ? AND line IS NULL AND time NOT NULL
-    AND type != 'compaction-failed' AND type IN (SELECT value FROM json_each(?))`;
-  const events = store.all<{ id: number; time: number }>(sql, from.key, JSON.stringify(GUARD_EVENT_TYPES));
+  const sql = `SELECT id, time FROM events
+    WHERE session = ? AND ${IS_OF_HOLD} AND time NOT NULL AND type != 'compaction-failed'`;
+  const events = store.all<{ id: number; time: number }>(sql, from.key);
   for (const { id, time } of events)
     store.run('UPDATE events SET session = ?, step = ? WHERE id = ?', to.key, stepAt(time), id);
 }

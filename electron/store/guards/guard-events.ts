@@ -7,6 +7,8 @@ export type LoggedGuardEvent = SessionEvent<GuardEvent> & { sessionId: string };
 type Row = Omit<SessionEvent, 'type'> & { data: string; sessionId: string };
 
 const ALL_TYPES = JSON.stringify(GUARD_EVENT_TYPES);
+/** For a query of events. Guard events that name no line were written by a held review, and not read from a log. */
+export const IS_OF_HOLD = `line IS NULL AND type IN (SELECT value FROM json_each('${ALL_TYPES}'))`;
 const SELECT = `SELECT e.id, step, line, time, data, s.id AS sessionId FROM events e JOIN sessions s ON s.key = e.session`;
 
 /** Of all sessions, in the order of writing. */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { IS_OF_HOLD } from '../guards/guard-events';
 import type { Store } from '../store';
 
 /** Moves a session's rows from a scratch store into the real one. */
@@ -52,6 +53,12 @@ export function handOverOtherRows(store: Store, from: number, to: number): void 
     if (!(name in IMPORTED) && !CACHES.includes(name))
       store.run(`UPDATE ${name} SET ${column} = ? WHERE ${column} = ?`, to, from);
   }
+  // A held review writes into two of the importer's tables.
+  const ofHold = `session = @from AND ${IS_OF_HOLD}`;
+  const holders = `SELECT data ->> 'holder' FROM events WHERE ${ofHold}`;
+  const lock = `UPDATE OR REPLACE guard_locks SET session = @to WHERE session = @from AND holder IN (${holders})`;
+  store.run(lock, { from, to });
+  store.run(`UPDATE events SET session = @to WHERE ${ofHold}`, { from, to });
 }
 
 function rowsOf(store: Store, table: string, session: number): Iterable<unknown[]> {

@@ -1,4 +1,6 @@
 import type { StepRange } from '../../../shared/model/window';
+import { IS_OF_HOLD } from '../guards/guard-events';
+import { SESSION_KEY } from '../sessions';
 import type { Store } from '../store';
 
 /** From each of these steps on, up to the next entry, numbers have changed by `shift`. In step order. */
@@ -24,6 +26,7 @@ export function moveStepLinks(store: Store, id: string, moves: StepMoves): void 
     ['pins', 'step', 'session_id = ?'],
     ['given_back', 'step', 'session_id = ?'],
     ['given_back', 'after_step', 'session_id = ?'],
+    ['events', 'step', `session = ${SESSION_KEY} AND ${IS_OF_HOLD}`],
     ['learn_segments', 'from_step', ofJobs],
     ['learn_segments', 'to_step', ofJobs],
   ]) {
