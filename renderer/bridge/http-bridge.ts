@@ -1,10 +1,14 @@
-import type { Bridge, Push } from '../../shared/api/contract';
+import { type Bridge, calls, type OutputOf, type Push } from '../../shared/api/contract';
 import { LOOPBACK } from '../../shared/api/loopback';
+import type { Reply } from '../../shared/model/errors';
 import { useConnection } from './connection';
+import { fewAtOnce } from './few-at-once';
 import { followPushes } from './push-stream';
 import { adoptToken, request } from './request';
 
 const FIRST_CONNECTION_WAIT_MS = 2000;
+/** A browser opens six connections to a server. Calls that queue behind one slow analysis must not take them all. */
+const ANALYSIS_CONNECTIONS = 3;
 
 export function createHttpBridge(): Bridge {
   adoptToken();
@@ -23,8 +27,14 @@ export function createHttpBridge(): Bridge {
     });
   });
 
+  const inTurn = fewAtOnce(ANALYSIS_CONNECTIONS);
   return {
-    call: (name, input) => listening.then(() => request('POST', `${LOOPBACK.calls}/${name}`, input)),
+    async call(name, input) {
+      await listening;
+      const send = (): Promise<Reply<OutputOf<typeof name>>> =>
+        request('POST', `${LOOPBACK.calls}/${name}`, input);
+      return calls[name].group === 'analysis' ? inTurn(send) : send();
+    },
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
