@@ -1,8 +1,21 @@
-import type { BlockEntry } from '../../../../shared/model/window';
+import { type BlockEntry, windowItems } from '../../../../shared/model/window';
 import { groupedBy } from '../../../support/lists';
+import { firstAfter } from '../../by-step';
 import { Holdings } from '../../holdings';
 import { type Pair, pairsIn } from '../provider/pairs';
-import type { Observation, Rule } from '../rule';
+import type { Observation, Rule, RuleInput } from '../rule';
+
+/** Those of which a half outlasts a compaction or comes after it. A long session has too many others to hold. */
+function* pairsAtRisk({ reader, steps, compactions }: RuleInput): Generator<Pair> {
+  const isCarried = new Uint8Array(steps.length);
+  for (const { step } of compactions)
+    for (const item of windowItems(reader.window(step))) isCarried[item.step] = 1;
+  for (const pair of pairsIn(steps)) {
+    const [call, result] = [pair.call.step, pair.result.step];
+    const spansCut = firstAfter(compactions, call - 1) !== firstAfter(compactions, result - 1);
+    if (spansCut || isCarried[call] || isCarried[result]) yield pair;
+  }
+}
 
 function holds(window: Holdings, { step, block }: BlockEntry): boolean {
   return window.has(step, block) || window.isPruned(step);
@@ -29,7 +42,7 @@ export default {
     'Providers refuse a request that holds a tool result without its call, or a call without its result, so the session fails or the agent has to patch the window.',
   *check(input) {
     if (input.compactions.length === 0) return;
-    const pairs = groupedBy(pairsIn(input.steps), ({ call }) => call.step);
+    const pairs = groupedBy(pairsAtRisk(input), ({ call }) => call.step);
     for (const { step } of input.compactions) {
       const windows = input.reader.compactionWindows(step);
       const [before, after] = [new Holdings(windows.before), new Holdings(windows.after)];
