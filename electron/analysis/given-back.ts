@@ -32,9 +32,11 @@ export function notesGivenAfter(view: SessionView): (compactionStep: number) => 
   };
 }
 
-export function givenNotes(view: SessionView): GivenNote[] {
-  const givenAfter = notesGivenAfter(view);
-  return view.compactions().flatMap(({ kind, step }) => (kind === 'summary' ? givenAfter(step) : []));
+/** The notes after the latest summary at or before `step`, and after an earlier one whose note came only then. */
+export function givenNotes(view: SessionView, step: number): GivenNote[] {
+  const latest = view.compactions().findLast((one) => one.kind === 'summary' && one.step <= step);
+  const late = view.givenBack().flatMap((one) => (one.afterStep === step ? (one.compactionStep ?? []) : []));
+  return latest ? [...new Set([...late, latest.step])].flatMap(notesGivenAfter(view)) : [];
 }
 
 function loggedNotes(view: SessionView, compactionStep: number): LoggedNote[] {

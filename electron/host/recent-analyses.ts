@@ -23,6 +23,15 @@ interface Entry {
 /** Answers for the sessions on screen: from the stored cache, from memory, or else by working it out now. */
 export function recentAnalyses({ store }: HostContext): { of(id: string): AnalysisView } {
   const entries = new LRUCache<number, Entry>({ max: SESSIONS_KEPT });
+  const storedTotals = new LRUCache<string, ReturnType<AnalysisView['totals']>, AnalysisView>({
+    max: SESSIONS_KEPT,
+    memoMethod: (_name, _old, { context }) => context.totals(),
+  });
+
+  /** Zooming asks for a session's totals again and again. */
+  function remembering(key: number, stored: AnalysisView & { revision: number }): AnalysisView {
+    return { ...stored, totals: () => storedTotals.memo(`${key} ${stored.revision}`, { context: stored }) };
+  }
 
   function onDemand(reader: SessionReader): Entry {
     const { revision, compactionCount: compactions } = reader.session;
@@ -45,10 +54,10 @@ export function recentAnalyses({ store }: HostContext): { of(id: string): Analys
     const reader = new SessionReader(store, id);
     const { revision, steps, complete } = reader.session;
     const stored = storedAnalysis(store, reader.key, ANALYSIS_VERSION);
-    if (stored?.revision === revision && stored.failure === null) return stored;
+    if (stored?.revision === revision && stored.failure === null) return remembering(reader.key, stored);
     if (steps > MAX_STEPS_ON_DEMAND) {
       if (stored?.failure) throw new MemscopeError('internal', `The analysis failed: ${stored.failure}`);
-      if (stored) return stored;
+      if (stored) return remembering(reader.key, stored);
       const when = complete ? 'in the background' : 'once it has been read to its end';
       throw new MemscopeError(
         'pending',

@@ -1,7 +1,8 @@
 import type { Query } from '@tanstack/react-query';
 
 /** The calls whose answers change only with their session's stamp. Some of them are large, or read a whole session. */
-const FOLLOWS_SESSION = /^(?:session\.|loss\.|trace\.phrase$|check\.report$|memory\.marks$|insights\.step$)/;
+const FOLLOWS_SESSION =
+  /^(?:session\.|loss\.|trace\.phrase$|check\.report$|guards\.lanes$|memory\.marks$|insights\.step$)/;
 
 export function sessionOfQuery({ queryKey: [name, input] }: Query): string | null {
   return FOLLOWS_SESSION.test(name as string) ? ((input as { id: string } | null)?.id ?? null) : null;

@@ -5,8 +5,8 @@ import { openTab } from '../app/router';
 import { explain } from '../session/selection';
 import { CompactionTab } from './compaction-tab';
 import { COMPACTION_TAB } from './current';
-import { GivenAtStep, GivenBackLane } from './given-back';
-import { HarmsLane } from './harms-lane';
+import { GivenAtStep } from './given-back';
+import { LossLanes } from './loss-lanes';
 import { HarmfulBadge, LossSection } from './loss-section';
 import { useVerdictRank, VerdictCell } from './verdict-cell';
 
@@ -21,10 +21,7 @@ export default {
       useHasData: ({ compactionCount }) => compactionCount > 0,
     },
   ],
-  timelineLanes: [
-    { id: 'harms', order: 40, component: HarmsLane },
-    { id: 'given-back', order: 41, component: GivenBackLane },
-  ],
+  timelineLanes: [{ id: 'loss', order: 40, component: LossLanes }],
   libraryColumns: [
     {
       id: 'verdict',

@@ -1,15 +1,16 @@
 import type { ReactNode } from 'react';
+import { useCall, usePacedCall } from '../app/calls';
 import type { SessionProps } from '../app/feature';
 import { openTab } from '../app/router';
 import { Count, LinkButton, plural, SafeText, Section } from '../ui';
 import { COMPACTION_TAB } from './current';
-import { useDiagnoses } from './diagnoses';
 import { HarmCards } from './harm-card';
 import { VerdictBadge } from './verdict-badge';
 
-export function HarmfulBadge({ session }: SessionProps): ReactNode {
-  const harmful = useDiagnoses(session).filter(({ verdict }) => verdict === 'harmful').length;
-  if (harmful === 0) return null;
+export function HarmfulBadge({ session: { id, compactionCount } }: SessionProps): ReactNode {
+  const harmful = useCall('loss.marks', compactionCount > 0 ? { id, fromStep: 0, toStep: 0 } : null).data
+    ?.harmful;
+  if (!harmful) return null;
   return (
     <span className="row" title={plural(harmful, 'harmful compaction')}>
       <Count value={harmful} tone="danger" />
@@ -18,8 +19,9 @@ export function HarmfulBadge({ session }: SessionProps): ReactNode {
 }
 
 /** At a compaction, its verdict; at a later step, the harms that show there. */
-export function LossSection({ session, step }: SessionProps): ReactNode {
-  return useDiagnoses(session).map(({ step: cutStep, verdict, headline, harms }) => {
+export function LossSection({ session: { id, compactionCount }, step }: SessionProps): ReactNode {
+  const { data } = usePacedCall('loss.totals', compactionCount > 0 ? { id, step } : null);
+  return data?.map(({ step: cutStep, verdict, headline, harms }) => {
     const here = harms.filter((harm) => harm.step === step);
     if (cutStep !== step && here.length === 0) return null;
     const open = (

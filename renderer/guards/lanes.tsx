@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react';
 import type { GuardLane, GuardLanes, GuardSpan } from '../../shared/model/guard-history';
 import { usePacedCall } from '../app/calls';
 import type { LaneProps, TimelineScale } from '../app/feature';
+import { stepsToAsk } from '../app/lane-groups';
 import { setStep } from '../app/router';
 import { formatDuration, Lane, LaneSpan, type Tone, visibleText } from '../ui';
 import { OUTCOMES } from './outcomes';
@@ -79,10 +80,6 @@ export const GuardTracks = memo(function GuardTracks({ lanes, scale, onPick }: G
 });
 
 export function SessionGuardLanes({ session, scale }: LaneProps): ReactNode {
-  // Snapped outwards to a power of two, so that a small pan asks nothing new.
-  const page = 2 ** Math.ceil(Math.log2(Math.max(16, (scale.toStep - scale.fromStep) / 2)));
-  const fromStep = Math.floor(scale.fromStep / page) * page;
-  const toStep = (Math.floor(scale.toStep / page) + 1) * page;
-  const { data } = usePacedCall('guards.lanes', { id: session.id, fromStep, toStep });
+  const { data } = usePacedCall('guards.lanes', { id: session.id, ...stepsToAsk(scale) });
   return data ? <GuardTracks lanes={data} scale={scale} onPick={setStep} /> : null;
 }

@@ -12,3 +12,13 @@ export interface GivenBack {
 export interface GivenNote extends Pick<GivenBack, 'afterStep' | 'text'> {
   compactionStep: number;
 }
+
+/** What the timeline shows of a note. */
+export interface GivenMark {
+  step: number;
+  items: number;
+}
+
+export function markOf({ afterStep, text }: GivenNote): GivenMark {
+  return { step: afterStep, items: text.match(/^- /gm)?.length ?? 1 };
+}

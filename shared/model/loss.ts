@@ -1,5 +1,6 @@
-import type { Diagnosis } from './diagnosis';
+import type { Diagnosis, Harm } from './diagnosis';
 import type { AnalysisSummary, Finding } from './findings';
+import type { GivenMark } from './given-back';
 import type { BlockSummary } from './window-report';
 
 /** Kinds of fact, roughly by how much their loss matters. */
@@ -122,7 +123,19 @@ export interface FactLoss {
   facts: RankedFact[];
 }
 
-export type CompactionLoss = FactLoss & Diagnosis;
+export interface CompactionLoss extends FactLoss, Diagnosis {
+  /** The restore notes that followed, if any did. */
+  given?: GivenMark[];
+}
+
+/** What the timeline shows of the analysis. */
+export interface LossMarks {
+  /** How many compactions of the whole session were harmful. */
+  harmful: number;
+  /** Each is null where the whole session has none. The gravest harm comes first. */
+  harms: Harm[] | null;
+  given: GivenMark[] | null;
+}
 
 export interface SessionAnalysis {
   summary: AnalysisSummary;

@@ -51,7 +51,7 @@ describe('a rule that the summary drops', () => {
       (early) => give(early, null),
     );
     expect(outcome(reader)).toMatchObject(KEPT);
-    expect(givenNotes(reader)).toEqual([{ compactionStep: 2, afterStep: 2, text: NOTE }]);
+    expect(givenNotes(reader, 2)).toEqual([{ compactionStep: 2, afterStep: 2, text: NOTE }]);
   });
 
   test.each([
@@ -69,7 +69,7 @@ describe('a rule that the summary drops', () => {
     const said = momentsOf(reader.steps(3)).flatMap((moment) => (moment.type === 'user' ? moment.text : []));
     expect(said.filter((text) => text !== 'Go on.')).toEqual([]);
     give(reader, 2);
-    expect(givenNotes(reader)).toEqual([{ compactionStep: 2, afterStep: 3, text: NOTE }]);
+    expect(givenNotes(reader, 2)).toEqual([{ compactionStep: 2, afterStep: 3, text: NOTE }]);
   });
 
   test('is kept by a note inside the compaction, and by instructions that a command printed', () => {

@@ -26,11 +26,13 @@ function withClearingsJoined(view: SessionView, losses: CompactionLoss[]): Compa
 }
 
 export function lossReport(view: SessionView, losses: CompactionLoss[]): LossReport {
-  const compactions = withClearingsJoined(view, losses).map(({ step, line, facts, ...diagnosis }) => {
-    const { kind, summaryState } = view.compactionAt(step) as Compaction;
-    const reported = facts.map((fact) => reportedFact(view, fact));
-    return { session: view.session.id, step, line, kind, summaryState, ...diagnosis, facts: reported };
-  });
+  const compactions = withClearingsJoined(view, losses).map(
+    ({ step, line, facts, given: _, ...diagnosis }) => {
+      const { kind, summaryState } = view.compactionAt(step) as Compaction;
+      const reported = facts.map((fact) => reportedFact(view, fact));
+      return { session: view.session.id, step, line, kind, summaryState, ...diagnosis, facts: reported };
+    },
+  );
   return { compactions };
 }
 

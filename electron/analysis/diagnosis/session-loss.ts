@@ -1,6 +1,8 @@
+import { markOf } from '../../../shared/model/given-back';
 import type { CompactionLoss } from '../../../shared/model/loss';
 import type { LazyStep } from '../../../shared/model/step';
 import { MomentReader } from '../actions/moments';
+import { notesGivenAfter } from '../given-back';
 import { Holdings } from '../holdings';
 import type { SessionView } from '../session-view';
 import { FactLedger } from './fact-ledger';
@@ -20,6 +22,7 @@ export function* eachLoss(view: SessionView, steps: Iterable<LazyStep>): Generat
   const epochs = new Map(view.epochs().map((epoch) => [epoch.firstStep, epoch]));
   const [reader, ledger, harms] = [new MomentReader(), new FactLedger(view), new HarmFinder(view)];
   const faultsOf = summaryFaults(view);
+  const givenAfter = notesGivenAfter(view);
   const callsBefore = new Map<number, number>();
   let calls = 0;
 
@@ -28,7 +31,9 @@ export function* eachLoss(view: SessionView, steps: Iterable<LazyStep>): Generat
       const callsAfter = isAtEnd ? calls - (callsBefore.get(compaction.step) ?? 0) : Infinity;
       callsBefore.delete(compaction.step);
       const faults = faultsOf(compaction, facts.facts);
-      yield { ...facts, ...diagnosisOf(harms.take(compaction.step), faults, callsAfter) };
+      const given = compaction.kind === 'summary' ? givenAfter(compaction.step).map(markOf) : [];
+      const diagnosis = diagnosisOf(harms.take(compaction.step), faults, callsAfter);
+      yield { ...facts, ...diagnosis, ...(given.length > 0 && { given }) };
     }
   }
 

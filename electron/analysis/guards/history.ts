@@ -95,7 +95,7 @@ export function lanesWithin(
       ),
     ),
     attempts: thinAttempts(
-      attempts.filter(({ step }) => step >= fromStep && step <= toStep),
+      hasAttempts ? attempts.filter(({ step }) => step >= fromStep && step <= toStep) : [],
       grain + 1,
     ),
   };

@@ -6,6 +6,7 @@ import { compactionBreakdown } from '../../analysis/diagnosis/breakdown';
 import { digestOf } from '../../analysis/diagnosis/digest';
 import { explainStep, stepAtLine } from '../../analysis/diagnosis/explain';
 import { followsClearing, lossReport } from '../../analysis/diagnosis/loss-report';
+import { marksWithin } from '../../analysis/diagnosis/marks';
 import { restoreNoteAt } from '../../analysis/diagnosis/note/restore-note';
 import { sessionLoss } from '../../analysis/diagnosis/session-loss';
 import { sessionMasker } from '../../analysis/export/session-masker';
@@ -66,7 +67,12 @@ export const lossHandlers: HandlersFor<typeof lossCalls> = {
       throw new MemscopeError('pending', 'This compaction is new. Its losses will appear here.');
     return lossReport(reader, losses);
   }),
-  'loss.totals': ({ id }, context) => analysisOf(context, id).totals(),
+  'loss.marks': ({ id, fromStep, toStep }, context) =>
+    marksWithin(analysisOf(context, id).totals(), fromStep, toStep),
+  'loss.totals': ({ id, step }, context) =>
+    analysisOf(context, id)
+      .totals()
+      .filter((loss) => step === undefined || [loss, ...loss.harms].some((one) => one.step === step)),
   'loss.compactionBefore': reading((reader, { step }) => {
     const found = step !== undefined && reader.compactionAt(step) ? step : summaryBefore(reader, step);
     if (found !== null) return found;

@@ -55,9 +55,13 @@ test('pins and given notes outlast an import that starts over, and follow their 
   deleteSessionAlone(store, 'one');
   await read('one', project);
   expect(inForce('one')).toHaveLength(3);
-  expect(await call('session.givenBack', { id: 'one' })).toEqual([
+  expect(await call('session.givenBack', { id: 'one', step: 2 })).toEqual([
     { compactionStep: 2, afterStep: 2, text: 'A note.' },
   ]);
+  expect((await call('loss.marks', { id: 'one', fromStep: 0, toStep: 9 })).given).toEqual([
+    { step: 2, items: 1 },
+  ]);
+  expect((await call('loss.report', { id: 'one' })).compactions[0]).not.toHaveProperty('given');
   moveStepLinks(store, 'one', [[1, 5]]);
   expect((await call('pins.list')).pins.map(({ step }) => step)).toEqual([null, 6, null]);
   expect(givenBackTo(store, 'one')[0].afterStep).toBe(7);

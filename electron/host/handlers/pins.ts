@@ -43,5 +43,5 @@ export const pinHandlers: HandlersFor<typeof pinCalls> = {
   'pins.remove': ({ pinId }, { store }) => {
     if (!removePin(store, pinId)) throw new MemscopeError('not-found', `There is no pin ${pinId}.`);
   },
-  'session.givenBack': reading(givenNotes),
+  'session.givenBack': reading((reader, { step }) => givenNotes(reader, step)),
 };

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { type Diagnosis, explanationSchema, type Opinion } from '../../model/diagnosis';
 import { type AnalysisSummary, checkReportSchema } from '../../model/findings';
 import type { Job } from '../../model/job';
-import type { CompactionBreakdown } from '../../model/loss';
+import type { CompactionBreakdown, LossMarks } from '../../model/loss';
 import { lossReportSchema, type ReportedLoss } from '../../model/loss-report';
 import { restoreNoteSchema } from '../../model/restore-note';
 import { MAX_TRACE_CHARS, traceSchema } from '../../model/trace';
-import { atOptionalStep, atStep, declareCall, sessionId } from '../define';
+import { atOptionalStep, atStep, declareCall, sessionId, stepSpan } from '../define';
 
 /** Works the answer out now, however long that takes, where a screen would use the background analysis. */
 const fresh = z.boolean().default(false);
@@ -14,7 +14,10 @@ const fresh = z.boolean().default(false);
 export const lossCalls = {
   /** Of every compaction, or of the one at `step`. */
   'loss.report': declareCall('analysis', { ...atOptionalStep, fresh }).returns(lossReportSchema),
-  'loss.totals': declareCall('analysis', { id: sessionId }).returns<
+  /** Thinned to a few hundred marks a lane. */
+  'loss.marks': declareCall('analysis', { id: sessionId, ...stepSpan }).returns<LossMarks>(),
+  /** Of every compaction, or of those that lie at `step` or have a harm there. */
+  'loss.totals': declareCall('analysis', atOptionalStep).returns<
     Pick<ReportedLoss, 'step' | 'line' | 'totals' | keyof Diagnosis>[]
   >(),
   /** The compaction at `step`, or else the latest summary before it; by default the last. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { GivenNote } from '../../model/given-back';
 import { MAX_PIN_CHARS, pinSchema, pinsReportSchema } from '../../model/pins';
-import { declareCall, filePath, sessionId, stepNumber } from '../define';
+import { atStep, declareCall, filePath, sessionId, stepNumber } from '../define';
 
 export const pinCalls = {
   /** Those in force for a session or a project; with neither, all pins. */
@@ -21,5 +21,6 @@ export const pinCalls = {
     step: stepNumber.optional(),
   }).returns(pinSchema),
   'pins.remove': declareCall('write', { pinId: z.int() }).returns<void>(),
-  'session.givenBack': declareCall('analysis', { id: sessionId }).returns<GivenNote[]>(),
+  /** The notes that bear on a step. */
+  'session.givenBack': declareCall('analysis', atStep).returns<GivenNote[]>(),
 };
