@@ -23,15 +23,19 @@ export function guardStatus(reader: SessionView, isOurs: boolean, processes: Pro
       reader.latestGuardEvents().some(({ type }) => /^(lock|cooldown|breaker)-/.test(type)),
     liveness: state.lock && processes.liveness(state.lock),
     hasEnded: continuationsOf(reader).length > 0,
-    last: lastAttempt(reader) ?? (state.lock && firstAttempt(reader, state.lock)),
+    last: lastAttempt(reader, state.lock),
   };
 }
 
-function firstAttempt({ session }: SessionView, { acquiredAt, holder, pid }: Lock): Decision {
-  return decisionOfLock(Math.max(0, session.steps - 1), acquiredAt, holderName(holder, pid));
+/** A lock that was taken since the last attempt ended is an attempt under way. */
+function lastAttempt(reader: SessionView, lock: Lock | null): Decision | null {
+  const ended = lastEnded(reader);
+  if (!lock || (ended && (ended.time ?? Infinity) >= lock.acquiredAt)) return ended;
+  const step = Math.max(0, reader.session.steps - 1);
+  return decisionOfLock(step, lock.acquiredAt, holderName(lock.holder, lock.pid));
 }
 
-function lastAttempt(reader: SessionView): Decision | null {
+function lastEnded(reader: SessionView): Decision | null {
   const told = reader
     .latestGuardEvents()
     .flatMap((event) => decisionOf(event) ?? [])

@@ -33,8 +33,8 @@ function importedSession(store: Store, id: string, minutes: number, details = {}
   });
 }
 
-test('the first attempt is listed while it runs, and its cooldown is named after its cause', async () => {
-  const { engine, id, store, append, summarize } = rig();
+test('an attempt is listed while it runs, and its cooldown is named after its cause', async () => {
+  const { engine, id, store, append, summarize, pass } = rig();
   const { ask } = asking(store);
   const outcomes = async () =>
     (await ask('guards.decisions', { id, limit: 9 })).decisions.map((one) => one.outcome);
@@ -55,6 +55,13 @@ test('the first attempt is listed while it runs, and its cooldown is named after
   expect(await outcomes()).toEqual(['failed']);
   const { spans } = await ask('guards.lanes', { id, fromStep: 0, toStep: 99 });
   expect(spans.at(-1)).toMatchObject({ lane: 'cooldown', label: 'server-error' });
+
+  await pass(10);
+  summarize.mockImplementationOnce(async () => {
+    const { last } = await ask('guards.status', { id });
+    return `The last attempt is ${last.outcome}.`;
+  });
+  expect((await engine.compact(id)).summary).toContain('is started');
 });
 
 test('each step of a failure, its cooldown and the commit after it has its own sentence', async () => {
