@@ -38,6 +38,7 @@ test('hands over rules, what worked, open items, decisions, findings and uncommi
 
 test('leaves out what the summary holds, and is empty with nothing to say', () => {
   expect(noteOf(work, 'No shipping on Sundays.').text).not.toContain('Sundays');
+  expect(noteOf(work, noteOf(work).text).items).toEqual([]);
   expect(noteOf((story) => [story.user('Run the tests.'), story.reply('Done.')])).toEqual({
     text: '',
     items: [],

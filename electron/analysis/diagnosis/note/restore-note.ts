@@ -85,7 +85,7 @@ export function rulesWriter(view: SessionView): NoteWriter {
   const candidates = ruleItems(rules, { lateness: ({ step }) => step / view.session.steps }).sort(
     (a, b) => b.value - a.value,
   );
-  return (summary, pins = []) => compose(candidates, heldSummary(summary), pins, (text) => text);
+  return (summary, pins = []) => compose(candidates, summary, pins, (text) => text);
 }
 
 /** For steps that are at hand, of which `kept` stay in the window. */
@@ -133,7 +133,7 @@ function writerFor(
   const candidates = [...ruleItems(rules, recent), ...FINDERS.flatMap((find) => find(recent))]
     .filter(({ value, place, kind }) => value >= LEAST_VALUE && (!stays(place) || kind === 'uncommitted'))
     .sort((a, b) => b.value - a.value);
-  return (summary, pins = []) => compose(candidates, heldSummary(summary), pins, mask);
+  return (summary, pins = []) => compose(candidates, summary, pins, mask);
 }
 
 /** The place of the step from which on there are enough moments. */
@@ -187,10 +187,11 @@ function ruleItems(rules: StandingRules, { lateness }: Pick<Recent, 'lateness'>)
 
 function compose(
   candidates: readonly Candidate[],
-  summary: HeldText,
+  summaryText: string | null,
   pins: readonly string[],
   mask: Mask,
 ): RestoreNote {
+  const summary = heldSummary(summaryText);
   const items: NoteItem[] = [];
   const told: Set<string>[] = [];
   let room = MAX_NOTE_CHARS - FRAME_CHARS;
@@ -203,6 +204,8 @@ function compose(
   for (const text of pins) add({ kind: 'pin', text, sourceStep: null, line: null });
   for (const { kind, text, place, gist } of candidates) {
     if (text.length + 3 > room || isHeld(gist, summary)) continue;
+    // A line that was put back is held, although its gist may be in other words.
+    if (summaryText?.includes(text)) continue;
     const terms = termsOf(gist.sentences?.join(' ') ?? '');
     if (
       kind !== 'rule' &&
