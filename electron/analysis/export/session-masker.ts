@@ -34,7 +34,7 @@ export function ancestorsOf(reader: SessionView): SessionView[] {
 }
 
 export function learnSteps(masker: Masker, steps: Iterable<Step>): void {
-  for (const { blocks } of steps) for (const { text } of blocks) masker.learn(text);
+  for (const { blocks } of steps) for (const { text } of blocks) masker.skim(text);
 }
 
 export function maskedStep(masker: Masker, step: Step): Step {

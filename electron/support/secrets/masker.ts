@@ -1,5 +1,6 @@
 import type { Machine } from '../machine';
 import { findCredentials } from './credentials';
+import { cuedRules, type Rule } from './cues';
 import { type FoundSecret, mergeOverlaps } from './found';
 import { findListedValues } from './lists';
 import { findNamedValues } from './named-values';
@@ -35,8 +36,17 @@ export class Masker {
 
   /** Texts that follow each other in a conversation should be learned in that order. */
   learn(text: string): FoundSecret[] {
+    return this.remember(text, findByRules(text));
+  }
+
+  /** Learns the same at a fraction of the cost, from a text that is only read for what others may repeat. */
+  skim(text: string): void {
+    this.remember(text, findByRules(text, cuedRules));
+  }
+
+  private remember(text: string, within: FoundSecret[]): FoundSecret[] {
     if (!text) return [];
-    const found = [...findByRules(text), ...this.findAtSeam(text)];
+    const found = [...within, ...this.findAtSeam(text)];
     if (found.some(({ kind }) => kind === 'privatekey') && endsInsideKey(text)) this.hasCutKey = true;
     const all = this.hasCutKey ? found.concat(findKeyLines(withRealBreaks(text))) : found;
     for (const { kind, start, end } of all) {
@@ -113,15 +123,18 @@ export function ownKeys(env: Machine['env']): string[] {
     .filter((key) => key.length >= SHORTEST_REAL_KEY);
 }
 
-function findByRules(raw: string): FoundSecret[] {
+const RULES: [Rule, (text: string, raw: string) => Iterable<FoundSecret>][] = [
+  ['keys', findPrivateKeys],
+  ['shapes', findShapes],
+  ['credentials', findCredentials],
+  ['names', findNamedValues],
+  ['names', findListedValues],
+];
+
+function findByRules(raw: string, choose?: (text: string) => Set<Rule>): FoundSecret[] {
   const text = withRealBreaks(raw);
-  return [
-    ...findPrivateKeys(text),
-    ...findShapes(text),
-    ...findCredentials(text),
-    ...findNamedValues(text, raw),
-    ...findListedValues(text),
-  ];
+  const chosen = choose?.(text);
+  return RULES.flatMap(([rule, find]) => (chosen && !chosen.has(rule) ? [] : [...find(text, raw)]));
 }
 
 /** Logs hold JSON inside JSON, where the `n` of `\n` would hide the start of a word. Offsets stay the same. */
