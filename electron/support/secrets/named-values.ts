@@ -78,9 +78,12 @@ export function* findNamedValues(text: string, raw: string): Generator<FoundSecr
     const length = quote
       ? quotedLength(raw, start, quote, named)
       : bareLength(isRawLine ? raw : text, start, named);
-    if (length === 0) continue;
-    done = start + length;
-    yield { kind: 'assignment', start, end: done };
+    // The first word counts by itself too, since it may be the whole secret, and stand elsewhere.
+    for (const one of [length, quote ? 0 : restOfLineLength(text, start, named)]) {
+      if (one === 0) continue;
+      done = Math.max(done, start + one);
+      yield { kind: 'assignment', start, end: start + one };
+    }
   }
 }
 
@@ -173,6 +176,33 @@ function bareLength(text: string, start: number, named: Named): number {
     : firstWord(text.slice(start, start + MAX_VALUE_CHARS), named).length;
 }
 
+/** Words without the signs of code, up to the end of the line, a comment, or the end of the JSON string around it. */
+const WORDS_TO_LINE_END =
+  /[^\s"'`\\=;|<>()[\]{}]+(?: {1,3}(?![#;]|[-+*/%&?:!~.]+(?:\s|$)|-|\.{0,2}\/|\$)[^\s"`\\=;|<>()[\]{}]+){1,11}(?=[ \t]*(?:[\r\n]|$|\\{0,7}"[,}])|[ \t]+[#;])/y;
+/** What a shell runs with the variable set, as in `PGPASSWORD=… psql shop`. */
+const COMMAND =
+  /^(?:np[mx]|pnpm|yarn|node|bun|deno|python[\d.]*|pytest|uv|go|cargo|make|java|mvn|bundle|rails|php|docker\S*|kubectl|psql|pg_\w+|mysql\w*|redis-cli|sudo|bash|sh|ssh\w*|curl|git|\S+\.(?:sh|py|js))$/;
+
+/** In a file of settings a value needs no quotes around its spaces. A sentence about a password is no value. */
+function restOfLineLength(text: string, start: number, named: Named): number {
+  const { name, nameClass, link, between, before } = named;
+  const isEnvLine = between === '=';
+  const takesPhrase = nameClass === 'password' || (isEnvLine && /SECRET(?:_KEY)?$/.test(name));
+  if (!takesPhrase || link !== 'assignment' || isFlag(name)) return 0;
+  if (!startsLine(before.replace(/export $/, ''))) return 0;
+  const value = matchAt(WORDS_TO_LINE_END, text.slice(start, start + JUDGED_CHARS), 0);
+  const words = value.split(/ +/);
+  const [first = '', second = ''] = words;
+  if (!value || isPlaceholder(value) || first.startsWith('$') || isReference(first) || value.endsWith(','))
+    return 0;
+  if (isEnvLine) return COMMAND.test(second) ? 0 : value.length;
+  const isSentence =
+    /[,.:?](?: |$)|pass(?:word|phrase)/i.test(value) || words.filter(isOrdinary).length > words.length / 3;
+  return isSentence || /^(?:await|new|yield|match)$/.test(first) || /^(?:or|if|as|is)$/.test(second)
+    ? 0
+    : value.length;
+}
+
 /** Symbols belong to a value, except for those that end it in its setting. */
 function firstWord(text: string, named: Named): string {
   const end = isInQuery(named)
@@ -257,7 +287,7 @@ function isSettingAndNoCode(value: string, rest: string, named: Named): boolean 
     return false;
   // A type, or a variable in a list of fields or arguments.
   if (nameClass === 'secret' && ((isCapitalized && !isWholeLine) || /^[,;)]|^ [|}]/.test(rest))) return false;
-  if (isWordless(value)) return !/^ ?[(=]/.test(rest);
+  if (isWordless(value)) return !/^(?: ?=|\()/.test(rest);
   return endsLine(rest) || (between === '=' && /^[\s;&]/.test(rest));
 }
 

@@ -68,6 +68,36 @@ test.each([
   ['?next=client_secret%3Dab12cd%26a', '?next=client_secret%3D[masked assignment]%26a'],
 ])('masks only the value: %s', (text, expected) => expect(masked(text)).toBe(expected));
 
+test.each([
+  ['password: @@', 'correct horse'],
+  ['db:\n  password: @@\n  port: 1', 'Tr0ub4dor&3 horse'],
+  ['    12→  password: @@  # rotate\r\n', "my dog's 3rd name!"],
+  ['DB_PASSWORD=@@\nPORT=1', 'this is my password'],
+  ['export ADMIN_PASS=@@', 'grüne Äpfel 7'],
+  ['JWT_SECRET=@@', 'a long phrase'],
+  ['[db]\npassword = @@ ; old', 'open sesame'],
+  ['spring.datasource.password=@@', 'hunter2 horse battery'],
+])('masks a password with spaces to the end of its line: %s', (template, value) => {
+  const [text, expected] = [value, '[masked assignment]'].map((one) => template.replace('@@', one));
+  expect(maskAll([text, `Type ${value} there.`])).toEqual([expected, 'Type [masked assignment] there.']);
+  expect(masked(JSON.stringify({ text, more: 1 }))).toBe(JSON.stringify({ text: expected, more: 1 }));
+});
+
+test.each([
+  'PGPASSWORD=@@ psql shop',
+  'DB_PASSWORD=@@ report --weekly',
+  'DB_PASSWORD=@@ ./report',
+  'Password: @@ is what I use for it',
+  'Password: @@ (change it soon)',
+  'I set password: @@ last week',
+])('leaves the words after a password that are no part of it: %s', (template) => {
+  expect(masked(template.replace('@@', 'hunter2'))).toBe(template.replace('@@', '[masked assignment]'));
+});
+
+test('knows the first word of a line that may be a password with spaces', () => {
+  expect(maskAll(['DB_PASSWORD=hunter2 report weekly', 'Try hunter2.'])[1]).toBe('Try [masked assignment].');
+});
+
 test('leaves ordinary code alone', () => {
   const lines = `token = getToken()
     max_tokens: 4096
@@ -96,6 +126,13 @@ test('leaves ordinary code alone', () => {
     { privateKey: ed25519Seed, accessToken: result }
     private_key: &[u8],
     password: SecretStr
+    password: string | null
+    password: Plain text password
+    Password: must be at least 8 characters
+    Password: Sorry, try again.
+    password = await ask
+    password = given or fallback
+    password = prefix + suffix
     <Field key={row.id} token={token} type="password" />
     if (token === 'identifier') next();
     password = input("Password: ")
