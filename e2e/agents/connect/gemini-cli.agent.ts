@@ -1,7 +1,8 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { askGemini, geminiServer } from '../programs/gemini-cli';
-import { connectedSandbox, expectMended } from '../support/connect';
+import { connectedSandbox, expectMended, PIN, times } from '../support/connect';
 import type { Answer } from '../support/scripted-server';
+import { SUMMARY } from '../support/shop';
 
 test('a connected Gemini CLI gets back what its compactions drop', async () => {
   const connected = connectedSandbox('gemini-cli');
@@ -19,4 +20,7 @@ test('a connected Gemini CLI gets back what its compactions drop', async () => {
     recall: (query) => [{ calls: [{ name: 'mcp_memscope_recall', input: { query } }] }],
     fullTokens: 990_000,
   });
+  // The prompt races the compaction. Where it loses, it is the first call with the summary, and is owed the note.
+  const echoes = calls.filter(({ answer }) => answer.isEcho);
+  expect(echoes.map((call) => times(call, PIN))).toEqual([times(echoes[0], SUMMARY)]);
 });

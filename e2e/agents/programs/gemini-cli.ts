@@ -38,6 +38,6 @@ export function geminiServer(box: Sandbox, planned: Answer[]) {
     if (parts.at(-1)?.text !== '/compress') return planned.shift() ?? { text: 'That is done.' };
     // Without a terminal, the command also goes to the model as a prompt, and the answer ends the process.
     await vi.waitUntil(hasCompressed, { timeout: 60_000 });
-    return { text: 'As you wish.', aside: true };
+    return { text: 'As you wish.', aside: true, isEcho: true };
   });
 }

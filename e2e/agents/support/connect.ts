@@ -16,7 +16,7 @@ import type { Answer, Call } from './scripted-server';
 import { furnishShop } from './shop';
 
 export const RULE = 'Never edit the files in db/migrations';
-const PIN = 'The till closes at six on Fridays.';
+export const PIN = 'The till closes at six on Fridays.';
 const DROPPED = 'The ledger for March ends at 48213 cents.';
 
 const textOf = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : null);
@@ -115,7 +115,8 @@ export async function expectMended(connected: ReturnType<typeof connectedSandbox
     await work();
     const summary = calls.findLastIndex(({ answer }) => answer.aside);
     expect(summary).toBeGreaterThanOrEqual(from);
-    return { summaries: calls.slice(from, summary + 1), next: calls.slice(summary + 1) };
+    const summaries = calls.slice(from, summary + 1).filter(({ answer }) => !answer.isEcho);
+    return { summaries, next: calls.slice(summary + 1) };
   }
 
   planned.push({ calls: [read('ledger.txt')] }, { calls: [read('stock.txt')] });

@@ -26,6 +26,8 @@ export interface Answer {
   contextTokens?: number;
   /** The call is no turn of a conversation, but asks for a summary or a title. It is not compared. */
   aside?: boolean;
+  /** It answers the command to compact, which the agent has also sent to the model as a prompt. */
+  isEcho?: boolean;
 }
 
 export interface Call extends Request {
