@@ -1,4 +1,5 @@
 import type { Derived, DerivedKind } from '../../shared/model/deletion';
+import { copyDeletions } from './deleted-copy';
 import { type Family, familyOf } from './erase/family';
 import { eraseLearning, proceduresFrom } from './erase/learning';
 import { eraseNoteHistory, notesFrom } from './erase/notes';
@@ -38,6 +39,7 @@ export function eraseSession(store: Store, id: string, alsoDelete: DerivedKind[]
     if (alsoDelete.includes('pins')) for (const pin of derived.pins) removePin(store, pin.id);
     eraseLearning(store, sessionIds, filenames);
     for (const each of sessionIds) if (findSession(store, each)) deleteSession(store, each);
+    copyDeletions(store);
     requestWipe(store);
   });
 }

@@ -59,11 +59,8 @@ export class Reach {
     private readonly store: Store,
     private readonly projects: Projects,
     hints: CallerHints,
-    deleted: ReadonlySet<string>,
   ) {
-    this.sessions = listSessions(store).filter(
-      ({ id, project }) => projects.isOpen(project) && !deleted.has(id),
-    );
+    this.sessions = listSessions(store).filter(({ project }) => projects.isOpen(project));
     this.caller = this.findCaller(hints) ?? null;
   }
 

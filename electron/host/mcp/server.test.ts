@@ -6,6 +6,7 @@ import { InMemoryTransport } from '@modelcontextprotocol/server';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { serverMarks } from '../../agents/hook/marks';
+import { importPaths } from '../../importers/import-paths';
 import { eraseSession } from '../../store/erase-session';
 import { listSessions } from '../../store/sessions';
 import { STORE_FILE, Store } from '../../store/store';
@@ -218,6 +219,35 @@ test('a session that the user deleted is not brought back', async () => {
 });
 
 describe('it answers from the logs alone', () => {
+  test('without the sessions that were deleted, even if the store cannot say which', async () => {
+    const { sandbox, orchard, piLog, connect } = setUp();
+    const names = ['one', 'two', 'three'];
+    const logs = names.map((id) => piLog(id, orchard, `The valve of press ${id} leaks.`));
+    const file = join(sandbox.store, STORE_FILE);
+    let intact = Buffer.alloc(0);
+    async function deleteAndDamage(id: string) {
+      if (intact.length > 0) writeFileSync(file, intact);
+      const store = Store.open(sandbox.store);
+      await importPaths(store, logs, { leavesDeleted: true }).catch(() => {});
+      eraseSession(store, id, []);
+      store.close();
+      intact = readFileSync(file);
+      writeFileSync(file, 'no database '.repeat(500));
+    }
+    const { ask } = await connect();
+    const readable = async () => {
+      const answers = await Promise.all(names.map((session) => ask('read_step', { session, step: 2 })));
+      return names.filter((id) => answers.join().includes(`press ${id}`));
+    };
+    await deleteAndDamage('one');
+    sandbox.write('.pi/agent/sessions/any/moved.jsonl', readFileSync(logs[0], 'utf8'));
+    expect(await readable()).toEqual(['two', 'three']);
+    await deleteAndDamage('two');
+    expect(await readable()).toEqual(['three']);
+    writeFileSync(join(sandbox.store, 'deleted.json'), '{"sess');
+    expect(await ask('recall', { query: 'valve' })).toMatch(/^ERROR .*which sessions were deleted/);
+  });
+
   test('beside a damaged store and a broken log, and leaves both as they are', async () => {
     const { sandbox, orchard, piLog, connect } = setUp();
     piLog('one', orchard, 'The valve leaks.');

@@ -1,7 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { serverMarks } from '../../agents/hook/marks';
 import { importPaths } from '../../importers/import-paths';
 import { ProjectLogs } from '../../importers/project-logs';
-import { deletedSessionIds } from '../../store/deleted';
+import {
+  copiedDeletions,
+  copyDeletions,
+  type Deletions,
+  deletionsIn,
+  temporaryStoreWithout,
+} from '../../store/deleted-copy';
 import { toFailure } from '../../store/failures';
 import { Store } from '../../store/store';
 import type { Machine } from '../../support/machine';
@@ -37,8 +44,6 @@ export class Workspace {
   private readonly logs: ProjectLogs;
   private store: Store | null = null;
   private spare: Store | null = null;
-  /** As last read from the user's store. The temporary one does not know what was deleted. */
-  private deleted = new Set<string>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: WorkspaceOptions) {
@@ -63,11 +68,12 @@ export class Workspace {
     hints: CallerHints,
     work: (desk: Desk) => Result | Promise<Result>,
   ): Promise<Result> {
+    let deleted: Deletions | undefined;
     try {
       this.store ??= Store.open(this.options.storeFolder, undefined, STORE_WAIT_MS);
-      this.deleted = deletedSessionIds(this.store);
-      // A long import writes on a thread of its own, which would wait far longer for the lock.
-      this.store.write(() => undefined);
+      deleted = deletionsIn(this.store);
+      // This also tries the lock. A long import writes on a thread of its own, which would wait far longer for it.
+      copyDeletions(this.store);
       const result = await this.workIn(this.store, null, hints, work);
       serverMarks(this.options.storeFolder).take('failed');
       return result;
@@ -77,9 +83,17 @@ export class Workspace {
       this.showFailure(message);
       this.store?.close();
       this.store = null;
-      this.spare ??= Store.temporary();
-      return this.workIn(this.spare, message, hints, work);
+      deleted ??= copiedDeletions(this.options.storeFolder);
+      return this.workIn(this.spareWithout(deleted), message, hints, work);
     }
+  }
+
+  /** One from an earlier call may hold a session that has been deleted since. */
+  private spareWithout(deleted: Deletions): Store {
+    if (this.spare && isDeepStrictEqual(deletionsIn(this.spare), deleted)) return this.spare;
+    this.spare?.close();
+    this.spare = temporaryStoreWithout(deleted);
+    return this.spare;
   }
 
   private showFailure(message: string): void {
@@ -104,7 +118,7 @@ export class Workspace {
     try {
       return await work({
         context,
-        reach: new Reach(store, this.projects, hints, storeFault === null ? new Set() : this.deleted),
+        reach: new Reach(store, this.projects, hints),
         storeFault,
         isBehind,
       });
