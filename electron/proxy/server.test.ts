@@ -30,7 +30,8 @@ describe.each([
       '/base/',
     );
     const body = `{ "odd" :  "spacing é ${'x'.repeat(300_000)}" }`;
-    const reply = await send('/v1/messages?beta=true&key=in-query', body, { 'X-Api-Key': 'k', 'X-Own': 'v' });
+    const headers = { 'X-Api-Key': 'k', 'X-Own': 'v', 'X-Memscope-Session': 's1' };
+    const reply = await send('/v1/messages?beta=true&key=in-query', body, headers);
     expect([reply.statusCode, reply.headers, await buffer(reply)]).toMatchObject([429, sent, packed]);
     const [{ request, body: bytes }] = arrived;
     expect(bytes.toString()).toBe(body);

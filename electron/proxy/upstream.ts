@@ -41,7 +41,7 @@ export class Upstream {
       origin: this.url.origin,
       path: pathAt(this.url, target),
       method: method as Dispatcher.HttpMethod,
-      headers: passedOn(headers, ['host', 'expect']).flat(),
+      headers: passedOn(headers, ['host', 'expect', 'x-memscope-session', 'x-memscope-forked-from']).flat(),
       body: body as Dispatcher.RequestOptions['body'],
       signal,
     });

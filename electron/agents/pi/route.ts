@@ -19,6 +19,7 @@ const SUBCOMMANDS = new Set(['install', 'remove', 'uninstall', 'update', 'list',
 /**
  * pi itself knows best where each model goes, so the extension moves only a provider whose address has a proxy.
  * For OpenAI Chat, pi words a request by the host's name in the address. A segment that `..` cancels keeps it there.
+ * As a rule nothing in a request tells a fork from its parent, so headers that end at the proxy name both.
  */
 const extension = (proxies: Record<string, string>): string => `const PROXIES = ${JSON.stringify(proxies)};
 const isProxied = (model) => Object.values(PROXIES).some((proxy) => model.baseUrl?.startsWith(proxy));
@@ -38,6 +39,12 @@ export default function memscopeProxy(pi) {
       pi.registerProvider(provider, { baseUrl: proxy + hint });
     }
     warn(context.model, context);
+  });
+  pi.on('before_provider_headers', ({ headers }, { model, sessionManager }) => {
+    if (!model || !isProxied(model)) return;
+    headers['x-memscope-session'] = sessionManager.getSessionId();
+    const parent = /_([0-9a-f-]{36})[.]jsonl$/.exec(sessionManager.getHeader()?.parentSession ?? '');
+    if (parent) headers['x-memscope-forked-from'] = parent[1];
   });
   pi.on('model_select', (event, context) => warn(event.model, context));
 }

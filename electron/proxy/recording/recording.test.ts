@@ -408,3 +408,18 @@ test("a summary that is a resumed session's first call starts that session, in i
   expect(second).not.toBe(first);
   expect(sessions().find(({ id }) => id === second)?.project).toBe('/barn');
 });
+
+test.each([
+  ['x-memscope-session', { 'x-memscope-forked-from': 'first' }, 'first'],
+  ['session-id', {}, null],
+])('a fork of pi that is named by %s is a session of its own', async (name, more, parentId) => {
+  const { call, sessions } = recording();
+  const from = (headers: object) => ({ headers: { 'user-agent': 'pi/1', ...headers } });
+  await call([user('Count the tea.')], 'Nine tins.', {}, from({ [name]: 'first' }));
+  const history = [user('Count the tea.'), assistant('Nine tins.'), user('And the coffee?')];
+  await call(history, 'Four bags.', {}, from({ [name]: 'second', ...more }));
+  expect(sessions().sort((a, b) => a.id.localeCompare(b.id))).toMatchObject([
+    { id: 'first', userPrompts: 1 },
+    { id: 'second', parentId },
+  ]);
+});
