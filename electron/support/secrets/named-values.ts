@@ -181,7 +181,8 @@ const WORDS_TO_LINE_END =
   /[^\s"'`\\=;|<>()[\]{}]+(?: {1,3}(?![#;]|[-+*/%&?:!~.]+(?:\s|$)|-|\.{0,2}\/|\$)[^\s"`\\=;|<>()[\]{}]+){1,11}(?=[ \t]*(?:[\r\n]|$|\\{0,7}"[,}])|[ \t]+[#;])/y;
 /** What a shell runs with the variable set, as in `PGPASSWORD=… psql shop`. */
 const COMMAND =
-  /^(?:np[mx]|pnpm|yarn|node|bun|deno|python[\d.]*|pytest|uv|go|cargo|make|java|mvn|bundle|rails|php|docker\S*|kubectl|psql|pg_\w+|mysql\w*|redis-cli|sudo|bash|sh|ssh\w*|curl|git|\S+\.(?:sh|py|js))$/;
+  /^(?:np[mx]|pnpm|yarn|node|bun|deno|python[\d.]*|pytest|uv|go|cargo|make|java|mvn|bundle|rails|php|docker\S*|kubectl|psql|pg_\w+|createdb|dropdb|flask|alembic|uvicorn|poetry|prisma|gradle|dotnet|mysql\w*|redis-cli|sudo|bash|sh|ssh\w*|curl|git|\S+\.(?:sh|py|js))$/;
+const IN_COMMAND_FIELD = /"(?:command|cmd)\\*": ?\\*"$/;
 
 /** In a file of settings a value needs no quotes around its spaces. A sentence about a password is no value. */
 function restOfLineLength(text: string, start: number, named: Named): number {
@@ -189,7 +190,7 @@ function restOfLineLength(text: string, start: number, named: Named): number {
   const isEnvLine = between === '=';
   const takesPhrase = nameClass === 'password' || (isEnvLine && /SECRET(?:_KEY)?$/.test(name));
   if (!takesPhrase || link !== 'assignment' || isFlag(name)) return 0;
-  if (!startsLine(before.replace(/export $/, ''))) return 0;
+  if (!startsLine(before.replace(/export $/, '')) || IN_COMMAND_FIELD.test(before)) return 0;
   const value = matchAt(WORDS_TO_LINE_END, text.slice(start, start + JUDGED_CHARS), 0);
   const words = value.split(/ +/);
   const [first = '', second = ''] = words;

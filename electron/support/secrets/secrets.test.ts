@@ -87,6 +87,8 @@ test.each([
   'PGPASSWORD=@@ psql shop',
   'DB_PASSWORD=@@ report --weekly',
   'DB_PASSWORD=@@ ./report',
+  'SECRET_KEY=@@ flask run',
+  '{"command":"DB_PASSWORD=@@ report weekly"}',
   'Password: @@ is what I use for it',
   'Password: @@ (change it soon)',
   'I set password: @@ last week',
