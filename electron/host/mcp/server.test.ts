@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport } from '@modelcontextprotocol/server';
@@ -246,6 +246,19 @@ describe('it answers from the logs alone', () => {
     expect(await readable()).toEqual(['three']);
     writeFileSync(join(sandbox.store, 'deleted.json'), '{"sess');
     expect(await ask('recall', { query: 'valve' })).toMatch(/^ERROR .*which sessions were deleted/);
+  });
+
+  test('if the list of deleted sessions cannot be written', async () => {
+    const { sandbox, orchard, piLog, connect } = setUp();
+    const store = Store.open(sandbox.store);
+    await importPaths(store, [piLog('one', orchard, 'The old valve leaks.')]);
+    eraseSession(store, 'one', []);
+    store.close();
+    piLog('two', orchard, 'The new valve leaks.');
+    rmSync(join(sandbox.store, 'deleted.json'));
+    mkdirSync(join(sandbox.store, 'deleted.json'));
+    const answer = await (await connect()).ask('recall', { query: 'valve' });
+    expect([answer.includes('new valve'), answer.includes('old valve')]).toEqual([true, false]);
   });
 
   test('beside a damaged store and a broken log, and leaves both as they are', async () => {

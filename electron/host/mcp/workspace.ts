@@ -69,17 +69,19 @@ export class Workspace {
     work: (desk: Desk) => Result | Promise<Result>,
   ): Promise<Result> {
     let deleted: Deletions | undefined;
+    let isWorking = false;
     try {
       this.store ??= Store.open(this.options.storeFolder, undefined, STORE_WAIT_MS);
       deleted = deletionsIn(this.store);
       // This also tries the lock. A long import writes on a thread of its own, which would wait far longer for it.
       copyDeletions(this.store);
+      isWorking = true;
       const result = await this.workIn(this.store, null, hints, work);
       serverMarks(this.options.storeFolder).take('failed');
       return result;
     } catch (error) {
       const { kind, message } = toFailure(error);
-      if (kind === 'bad-input' || kind === 'not-found') throw error;
+      if (isWorking && (kind === 'bad-input' || kind === 'not-found')) throw error;
       this.showFailure(message);
       this.store?.close();
       this.store = null;
