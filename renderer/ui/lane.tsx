@@ -25,7 +25,7 @@ interface LaneSpanProps {
   title: string;
   onClick?(): void;
   /** Shown inside, where it fits. */
-  children?: ReactNode;
+  children?: string;
 }
 
 export function LaneSpan({
@@ -40,13 +40,15 @@ export function LaneSpan({
   const left = Math.max(from, -2);
   const width = Math.min(Math.max(to - left, MIN_SPAN_PX), MAX_SPAN_PX);
   const isNarrow = width < MIN_LABELLED_SPAN_PX;
+  // Someone who speaks a control's visible words has to reach it by them.
+  const isNamed = !children || ` ${title} `.includes(` ${children} `);
   return (
     <button
       type="button"
       className={classes('lane-span', `tone-${tone}`, isNarrow && 'lane-span-narrow')}
       style={{ left, width }}
       title={visibleText(title)}
-      aria-label={visibleText(title)}
+      aria-label={visibleText(isNamed ? title : `${children}: ${title}`)}
       tabIndex={-1}
       onClick={onClick}
     >
