@@ -64,8 +64,8 @@ async function compareQueries(bench: Bench, folders: [large: string, small: stri
 async function measureFrames(bench: Bench, page: Page, server: Server, otherLog: string): Promise<void> {
   const [session] = await server.call<Session[]>('library.sessions', {});
   await page.goto(`${server.url}#/session/${session?.id}`);
-  // This lane appears once the page has the analysis.
-  await page.getByRole('region', { name: 'Lanes' }).getByText('Harms').waitFor({ timeout: 120_000 });
+  // This lane has marks once the page has the analysis.
+  await page.locator('.lane', { hasText: 'Harms' }).getByRole('button').nth(1).waitFor({ timeout: 120_000 });
   const idle = await frameTimes(page);
   const report = async (meanwhile: string): Promise<void> => {
     for (const [gesture, frames] of Object.entries(await sessionGestures(page)))
