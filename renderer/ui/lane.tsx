@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type CSSProperties, createContext, type ReactNode, use } from 'react';
 import { classes, type Tone } from './classes';
 import { visibleText } from './visible-text';
 
@@ -6,12 +6,17 @@ const MIN_SPAN_PX = 4;
 const MIN_LABELLED_SPAN_PX = 24;
 const MAX_SPAN_PX = 20_000;
 
+/** Moves the spans of the lanes within it, where they were drawn for another range than the chart's. */
+export const LaneShift = createContext<CSSProperties | undefined>(undefined);
+
 /** A row under the timeline's chart. Its track is as wide as the `TimelineScale`. */
 export function Lane({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <div className="lane">
       <span className="lane-label truncate">{label}</span>
-      <div className="lane-track">{children}</div>
+      <div className="lane-track">
+        <div style={{ height: '100%', transformOrigin: 'left', ...use(LaneShift) }}>{children}</div>
+      </div>
     </div>
   );
 }

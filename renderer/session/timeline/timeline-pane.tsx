@@ -1,15 +1,13 @@
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 import type { SessionProps, TimelineScale } from '../../app/feature';
-import { contributions } from '../../app/registry';
 import { useRoute } from '../../app/router';
-import { Slots } from '../../app/slots';
 import { isReturning, Problem, useCanvas, useSize } from '../../ui';
 import { useDraggedOr } from '../scrubbing';
 import { useDiffBase } from '../selection';
 import { drawTimeline } from './draw';
 import { useGestures } from './gestures';
 import { HoverCard } from './hover-card';
-import { IdleLane } from './idle-lane';
+import { Lanes } from './lanes';
 import { xOfCursor } from './scale';
 import { TimelineToolbar } from './timeline-toolbar';
 import { type TimelineView, useTimeline } from './use-timeline';
@@ -34,11 +32,7 @@ export function TimelinePane(props: SessionProps): ReactNode {
         <canvas ref={canvas.ref} role="img" aria-label="Context size, stacked by kind of content" />
         <Track {...props} view={view} track={track} />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take focus */}
-      <section className="timeline-lanes" aria-label="Lanes" tabIndex={0}>
-        <IdleLane buckets={buckets} scale={scale} />
-        <Slots of={contributions('timelineLanes')} props={{ ...props, scale }} />
-      </section>
+      <Lanes {...props} view={view} />
     </section>
   );
 }
