@@ -3,14 +3,17 @@ import type { Session } from '../../../shared/model/session';
 import type { TimelineBucket } from '../../../shared/model/timeline';
 import { usePacedCall } from '../../app/calls';
 import type { TimelineScale } from '../../app/feature';
+import { isGesturing } from '../../app/gesturing';
 import { rangeParam, setRangeParam, useRangeParam } from '../../app/range-param';
 import { useParam } from '../../app/router';
+import { useSettled } from '../../ui';
 import { buffered, fitted, panned, type Range, zoomed } from './range';
 import { type Axis, createScale, timeExtent, withDetail } from './scale';
 
 const ZOOM_PARAM = 'zoom';
 const WHOLE_BUCKETS = 2048;
 const DETAIL_BUCKETS = 4096;
+const LINGER_MS = 200;
 const MIN_SPAN: Record<Axis, number> = { step: 8, time: 10_000 };
 const NO_BUCKETS: TimelineBucket[] = [];
 
@@ -30,9 +33,17 @@ export interface TimelineView {
   fit(): void;
 }
 
+/** Each reply costs a frame, so a gesture gets new detail only where it lingers. */
+function useWideRange(range: Range | null): Range | null {
+  const { from, to } = range ? buffered(range) : { from: null, to: null };
+  const latest = useMemo(() => (from === null ? null : { from, to }), [from, to]);
+  const settled = useSettled(latest, LINGER_MS);
+  return isGesturing() ? settled : latest;
+}
+
 /** Finer buckets around `range`; none for a null range. */
 function useDetail({ id, steps }: Session, axis: Axis, range: Range | null): TimelineBucket[] {
-  const wide = range && buffered(range);
+  const wide = useWideRange(range);
   const atTimes = usePacedCall(
     'session.stepsAtTimes',
     wide && axis === 'time' ? { id, times: [wide.from, wide.to] } : null,
