@@ -45,55 +45,57 @@ test('the verdict leads to its harms and their steps, and the note keeps its edi
   expect(copied).not.toContain('PGPORT');
 });
 
-test('a second opinion can be cancelled, shows its error, and its answer outlasts leaving the screen', async ({
-  launch,
-}) => {
-  const harms = [
-    {
-      kind: 'redid-work',
-      line: 1,
-      quote: 'not in the log',
-      sourceLine: 1,
-      sourceQuote: 'nor this',
-      message: '',
-    },
-    {
-      ...{ kind: 'rule-broken', confidence: 'sure', message: 'It edited an old migration.' },
-      ...{ line: 197, quote: '0003_invoices.sql', sourceLine: 2, sourceQuote: RULE },
-    },
-  ];
-  const server = await startScriptedServer([
-    { fault: 'hang' },
-    { status: 401, message: 'Bad key' },
-    JSON.stringify({ harms }),
-  ]);
-  try {
-    const page = await openDemo(launch);
-    await page.getByRole('button', { name: 'Earlier compaction' }).click();
-    await page.getByRole('button', { name: 'Set up a model' }).click();
-    await page.getByLabel('Provider').selectOption('Other');
-    await page.getByLabel('Endpoint').fill(server.baseUrl);
-    await page.getByRole('textbox', { name: 'Summary model' }).fill('scripted');
-    await page.getByRole('button', { name: 'Save', exact: true }).click();
-    await expect(page.getByText(`Text goes to ${server.baseUrl}`)).toBeVisible();
-    await page.goBack();
-    await page.getByRole('button', { name: 'Ask the model' }).click();
-    await expect.poll(() => server.requests.length).toBe(1);
-    await page.getByRole('region', { name: 'Diagnosis' }).getByRole('button', { name: 'Cancel' }).click();
-    await page.getByRole('button', { name: 'Ask the model' }).click();
-    await expect(page.getByRole('region', { name: 'Diagnosis' }).getByRole('alert')).toContainText('401');
-    await page.getByRole('button', { name: 'Try again' }).click();
-    await expect(page.getByRole('button', { name: 'Try again' })).toBeHidden();
-    await page.getByRole('link', { name: 'Library' }).click();
-    await page.goBack();
-    await page.reload();
-    await expect(page.getByText(/The model found 1 harm. Memscope dropped 1 claim/)).toBeVisible();
-    await expect(page.locator('.harm').last()).toContainText('the model’s opinion');
-    expect(server.requests).toHaveLength(3);
-  } finally {
-    await server.close();
-  }
-});
+test(
+  'a second opinion can be cancelled, shows its error, and its answer outlasts leaving the screen',
+  LONG_ONLY,
+  async ({ launch }) => {
+    const harms = [
+      {
+        kind: 'redid-work',
+        line: 1,
+        quote: 'not in the log',
+        sourceLine: 1,
+        sourceQuote: 'nor this',
+        message: '',
+      },
+      {
+        ...{ kind: 'rule-broken', confidence: 'sure', message: 'It edited an old migration.' },
+        ...{ line: 197, quote: '0003_invoices.sql', sourceLine: 2, sourceQuote: RULE },
+      },
+    ];
+    const server = await startScriptedServer([
+      { fault: 'hang' },
+      { status: 401, message: 'Bad key' },
+      JSON.stringify({ harms }),
+    ]);
+    try {
+      const page = await openDemo(launch);
+      await page.getByRole('button', { name: 'Earlier compaction' }).click();
+      await page.getByRole('button', { name: 'Set up a model' }).click();
+      await page.getByLabel('Provider').selectOption('Other');
+      await page.getByLabel('Endpoint').fill(server.baseUrl);
+      await page.getByRole('textbox', { name: 'Summary model' }).fill('scripted');
+      await page.getByRole('button', { name: 'Save', exact: true }).click();
+      await expect(page.getByText(`Text goes to ${server.baseUrl}`)).toBeVisible();
+      await page.goBack();
+      await page.getByRole('button', { name: 'Ask the model' }).click();
+      await expect.poll(() => server.requests.length).toBe(1);
+      await page.getByRole('region', { name: 'Diagnosis' }).getByRole('button', { name: 'Cancel' }).click();
+      await page.getByRole('button', { name: 'Ask the model' }).click();
+      await expect(page.getByRole('region', { name: 'Diagnosis' }).getByRole('alert')).toContainText('401');
+      await page.getByRole('button', { name: 'Try again' }).click();
+      await expect(page.getByRole('button', { name: 'Try again' })).toBeHidden();
+      await page.getByRole('link', { name: 'Library' }).click();
+      await page.goBack();
+      await page.reload();
+      await expect(page.getByText(/The model found 1 harm. Memscope dropped 1 claim/)).toBeVisible();
+      await expect(page.locator('.harm').last()).toContainText('the model’s opinion');
+      expect(server.requests).toHaveLength(3);
+    } finally {
+      await server.close();
+    }
+  },
+);
 
 test('a lost rule comes first among the facts, and is traced to where it was dropped', async ({ launch }) => {
   const page = await openDemo(launch);

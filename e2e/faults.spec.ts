@@ -11,7 +11,7 @@ import {
   obeyPermissions,
 } from '../electron/host/testing/faults';
 import { serve } from '../electron/host/testing/serve';
-import { expect, expectAccessible, pathField, test } from './support/fixtures';
+import { expect, expectAccessible, LONG_ONLY, pathField, test } from './support/fixtures';
 import { chatLog } from './support/made-up-logs';
 
 test.skip(({ door }) => door === 'desktop', 'These faults are planted in `memscope serve`');
@@ -27,26 +27,27 @@ async function openLog(page: Page, path: string) {
   await page.keyboard.press('Enter');
 }
 
-test('a full disk stops an import with a message, and it goes on once there is room', async ({
-  launch,
-  sandbox,
-}) => {
-  test.skip(!canMountDisk, 'This needs a mount namespace');
-  const disk = await mountSmallDisk(sandbox, sandbox.store, '8m');
-  try {
-    const log = largeLog(sandbox, 12e6);
-    const { page, call } = await launch();
-    await openLog(page, log);
-    await expect(notifications(page)).toContainText(/The disk is full.*free some space/);
-    await expectAccessible(page);
-    disk.resize('100m');
-    await openLog(page, log);
-    await expect.poll(() => call('library.sessions')).toMatchObject([{ complete: true }]);
-    await expect(page.getByRole('article').first()).toBeVisible();
-  } finally {
-    disk.remove();
-  }
-});
+test(
+  'a full disk stops an import with a message, and it goes on once there is room',
+  LONG_ONLY,
+  async ({ launch, sandbox }) => {
+    test.skip(!canMountDisk, 'This needs a mount namespace');
+    const disk = await mountSmallDisk(sandbox, sandbox.store, '8m');
+    try {
+      const log = largeLog(sandbox, 12e6);
+      const { page, call } = await launch();
+      await openLog(page, log);
+      await expect(notifications(page)).toContainText(/The disk is full.*free some space/);
+      await expectAccessible(page);
+      disk.resize('100m');
+      await openLog(page, log);
+      await expect.poll(() => call('library.sessions')).toMatchObject([{ complete: true }]);
+      await expect(page.getByRole('article').first()).toBeVisible();
+    } finally {
+      disk.remove();
+    }
+  },
+);
 
 test('a folder that has become read-only is named, and the same action then works', async ({
   launch,

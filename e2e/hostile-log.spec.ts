@@ -106,7 +106,7 @@ test(
   },
 );
 
-test('a session, with its panels and dialogs', LONG, async ({ walk: { page, call, open, ids } }) => {
+test('a session, with its panels and dialogs', LONG_ONLY, async ({ walk: { page, call, open, ids } }) => {
   const { compactions } = await call('session.overview', { id: ids.log });
   const inspector = page.getByRole('tab').filter({ hasText: /^(Window|Step|Diff|Raw|Explain|Cost)$/ });
   for (const step of [2, compactions[1].step]) {

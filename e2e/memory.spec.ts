@@ -148,49 +148,53 @@ test(
   },
 );
 
-test('learning with a model can be cancelled, and resumes after a failure', async ({ launch, sandbox }) => {
-  const finish = (summary: string) => JSON.stringify({ summary, complete: true });
-  const input = {
-    filename: 'warm-cache.json',
-    description: 'D',
-    when_to_use: 'W',
-    content: 'C',
-    operation_key: 'k',
-  };
-  const server = await startScriptedServer([
-    { toolCalls: [{ tool: 'procedure_create', input }] },
-    finish('The cache was cold.'),
-    { fault: 'hang' },
-    { status: 500 },
-    finish('The cache is warm.'),
-  ]);
-  try {
-    const { page, goto, call } = await launch();
-    const summary = { model: 'scripted', contextTokens: 8000, maxOutputTokens: 1000 };
-    await call('models.setSettings', { settings: server.settings('openai', { summary }) });
-    await goto('#/memory?tab=learning');
-    const learnFrom = async (path: string) => {
-      await button(page, 'Learn from…').click();
-      await page.getByLabel('up to 20 MiB').fill(path);
-      await expect(page.getByText(`sent to scripted at ${server.baseUrl}`)).toBeVisible();
-      await page.keyboard.press('Enter');
+test(
+  'learning with a model can be cancelled, and resumes after a failure',
+  LONG_ONLY,
+  async ({ launch, sandbox }) => {
+    const finish = (summary: string) => JSON.stringify({ summary, complete: true });
+    const input = {
+      filename: 'warm-cache.json',
+      description: 'D',
+      when_to_use: 'W',
+      content: 'C',
+      operation_key: 'k',
     };
-    await learnFrom(sandbox.write('image.png', Uint8Array.of(137, 80, 0, 0)));
-    await expect(page.getByRole('alert')).toContainText('a binary file');
-    await learnFrom(sandbox.write('long.log', 'one line of a long log\n'.repeat(900)));
+    const server = await startScriptedServer([
+      { toolCalls: [{ tool: 'procedure_create', input }] },
+      finish('The cache was cold.'),
+      { fault: 'hang' },
+      { status: 500 },
+      finish('The cache is warm.'),
+    ]);
+    try {
+      const { page, goto, call } = await launch();
+      const summary = { model: 'scripted', contextTokens: 8000, maxOutputTokens: 1000 };
+      await call('models.setSettings', { settings: server.settings('openai', { summary }) });
+      await goto('#/memory?tab=learning');
+      const learnFrom = async (path: string) => {
+        await button(page, 'Learn from…').click();
+        await page.getByLabel('up to 20 MiB').fill(path);
+        await expect(page.getByText(`sent to scripted at ${server.baseUrl}`)).toBeVisible();
+        await page.keyboard.press('Enter');
+      };
+      await learnFrom(sandbox.write('image.png', Uint8Array.of(137, 80, 0, 0)));
+      await expect(page.getByRole('alert')).toContainText('a binary file');
+      await learnFrom(sandbox.write('long.log', 'one line of a long log\n'.repeat(900)));
 
-    const panel = page.getByRole('tabpanel');
-    await expect(region(page, 'Segment 0')).toContainText(/procedure_create.*The cache was cold/);
-    await expect.poll(() => server.requests.length).toBe(3);
-    await panel.getByRole('button', { name: 'Cancel' }).click();
-    await expect(panel).toContainText(/stopped at segment 1.*cancelled/);
-    await button(page, 'Resume').click();
-    await expect(page.getByRole('alert')).toContainText('HTTP 500');
-    await expectAccessible(page);
-    await button(page, 'Resume').click();
-    await expect(region(page, 'Segment 1')).toContainText('The cache is warm.');
-    expect((await call('memory.procedures')).procedures).toMatchObject([{ version: 1, author: 'model' }]);
-  } finally {
-    await server.close();
-  }
-});
+      const panel = page.getByRole('tabpanel');
+      await expect(region(page, 'Segment 0')).toContainText(/procedure_create.*The cache was cold/);
+      await expect.poll(() => server.requests.length).toBe(3);
+      await panel.getByRole('button', { name: 'Cancel' }).click();
+      await expect(panel).toContainText(/stopped at segment 1.*cancelled/);
+      await button(page, 'Resume').click();
+      await expect(page.getByRole('alert')).toContainText('HTTP 500');
+      await expectAccessible(page);
+      await button(page, 'Resume').click();
+      await expect(region(page, 'Segment 1')).toContainText('The cache is warm.');
+      expect((await call('memory.procedures')).procedures).toMatchObject([{ version: 1, author: 'model' }]);
+    } finally {
+      await server.close();
+    }
+  },
+);

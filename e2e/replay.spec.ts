@@ -18,7 +18,7 @@ async function jumpTo(page: Page, step: number) {
   await stepBox(page).press('Enter');
 }
 
-test('5,000 messages play to the end, and any step can be revisited', async ({ launch }) => {
+test('5,000 messages play to the end, and any step can be revisited', LONG_ONLY, async ({ launch }) => {
   const page = await openReplay(launch);
   await expectAccessible(page);
   await button(page, 'Start replay').click();

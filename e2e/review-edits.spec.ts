@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { longChat } from '../electron/host/testing/long-chat';
 import { serve } from '../electron/host/testing/serve';
-import { type App, expect, expectAccessible, test } from './support/fixtures';
+import { type App, expect, expectAccessible, LONG_ONLY, test } from './support/fixtures';
 import { jsonLines } from './support/made-up-logs';
 
 test.skip(({ door }) => door === 'desktop', 'Tabs and the server belong to the browser');
@@ -90,29 +90,30 @@ test('a page that is closed while its saves lag behind still gives the agent the
   expect(await window).toContain('The key is in vault 7.');
 });
 
-test('a review outlasts its agent and a killed server, with what was typed meanwhile', async ({
-  launch,
-  sandbox,
-}) => {
-  const app = await launch();
-  const { page } = app;
-  const { hangUp } = await waitingAgent(app);
-  await typeAt(page, 'End', '\nBefore the kill.');
-  hangUp();
-  await expect(page.getByText(/^No agent waits/)).toBeVisible();
+test(
+  'a review outlasts its agent and a killed server, with what was typed meanwhile',
+  LONG_ONLY,
+  async ({ launch, sandbox }) => {
+    const app = await launch();
+    const { page } = app;
+    const { hangUp } = await waitingAgent(app);
+    await typeAt(page, 'End', '\nBefore the kill.');
+    hangUp();
+    await expect(page.getByText(/^No agent waits/)).toBeVisible();
 
-  await app.served!.stop('SIGKILL');
-  await typeAt(page, 'End', '\nWhile it was down.');
-  await expect(page.getByText('Your edit is kept in this browser')).toBeVisible();
-  const restarted = await serve(sandbox, ['serve', '--port', new URL(app.served!.url).port]);
-  try {
-    await page.goto(restarted.pageUrl + new URL(page.url()).hash);
-    await expect(page.getByText('Your edit, not committed')).toBeVisible();
-    const window = askForWindow(restarted);
-    await expect(page.getByText(/^Agent is waiting/)).toBeVisible();
-    await page.getByRole('button', { name: 'Accept with edits' }).click();
-    expect(await window).toContain('Before the kill.\\nWhile it was down.');
-  } finally {
-    await restarted.stop();
-  }
-});
+    await app.served!.stop('SIGKILL');
+    await typeAt(page, 'End', '\nWhile it was down.');
+    await expect(page.getByText('Your edit is kept in this browser')).toBeVisible();
+    const restarted = await serve(sandbox, ['serve', '--port', new URL(app.served!.url).port]);
+    try {
+      await page.goto(restarted.pageUrl + new URL(page.url()).hash);
+      await expect(page.getByText('Your edit, not committed')).toBeVisible();
+      const window = askForWindow(restarted);
+      await expect(page.getByText(/^Agent is waiting/)).toBeVisible();
+      await page.getByRole('button', { name: 'Accept with edits' }).click();
+      expect(await window).toContain('Before the kill.\\nWhile it was down.');
+    } finally {
+      await restarted.stop();
+    }
+  },
+);

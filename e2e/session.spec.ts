@@ -93,22 +93,23 @@ test('the timeline previews, scrubs, zooms and pans', async ({ launch, sandbox }
   await expect.poll(() => visibleSteps(page)).toEqual({ from: 0, span: 99 });
 });
 
-test('every step of a long session can be reached, by jumping and by scrolling', async ({
-  launch,
-  sandbox,
-}) => {
-  const { page } = await launch(sandbox.write('long.jsonl', chatLog('long', 20_000)));
-  await expect(row(page, 19_999)).toBeInViewport();
-  await goToStep(page, 10_000);
-  await expect(row(page, 10_000)).toContainText('long message 10000');
-  await expect(row(page, 10_000)).toBeInViewport();
-  await region(page, 'Transcript').hover();
-  await expect(async () => {
-    await page.mouse.wheel(0, -1_000_000);
-    await expect(row(page, 0)).toBeInViewport({ timeout: 500 });
-  }).toPass();
-  expect(await page.locator('article').count()).toBeLessThan(60);
-});
+test(
+  'every step of a long session can be reached, by jumping and by scrolling',
+  LONG_ONLY,
+  async ({ launch, sandbox }) => {
+    const { page } = await launch(sandbox.write('long.jsonl', chatLog('long', 20_000)));
+    await expect(row(page, 19_999)).toBeInViewport();
+    await goToStep(page, 10_000);
+    await expect(row(page, 10_000)).toContainText('long message 10000');
+    await expect(row(page, 10_000)).toBeInViewport();
+    await region(page, 'Transcript').hover();
+    await expect(async () => {
+      await page.mouse.wheel(0, -1_000_000);
+      await expect(row(page, 0)).toBeInViewport({ timeout: 500 });
+    }).toPass();
+    expect(await page.locator('article').count()).toBeLessThan(60);
+  },
+);
 
 test('a growing session is followed, until the reader scrolls away', async ({ launch, sandbox }) => {
   const write = (steps: number) => sandbox.write('growing.jsonl', chatLog('growing', steps));
@@ -127,7 +128,7 @@ test('a growing session is followed, until the reader scrolls away', async ({ la
   await expect(row(page, 399)).toBeInViewport();
 });
 
-test('a tool result of 13 million characters opens as a preview', async ({ launch, sandbox }) => {
+test('a tool result of 13 million characters opens as a preview', LONG_ONLY, async ({ launch, sandbox }) => {
   const { page } = await launch(
     sandbox.write('huge.jsonl', toolLog(`${'a long line\n'.repeat(1_083_333)}STOP`)),
   );

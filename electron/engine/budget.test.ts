@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { STRATEGY_NAMES } from '../../shared/model/compaction-settings';
 import { estimateTokens } from '../support/tokens';
+import { sized } from '../testing/sizes';
 import type { NewMessage } from './append';
 import { reply, rig, system, toolCall, toolResult, turns, user } from './testing/rig';
 
@@ -115,7 +116,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
         }
       },
     );
-    await fc.assert(property, { seed: 12, numRuns: 15 });
+    await fc.assert(property, { seed: 12, numRuns: sized(8, 40) });
     expect(commits).toBeGreaterThan(30);
   });
 });

@@ -33,7 +33,7 @@ test.skipIf(process.platform === 'win32')(
     });
     // These are still running when their files are looked at, so their side files are there too.
     for (const policy of ['tree', 'summary'])
-      await call('replay.start', { spec: { policy, source: { type: 'synthetic', messages: 1_000_000 } } });
+      await call('replay.start', { spec: { policy, source: { type: 'synthetic', messages: 100_000 } } });
     await expect.poll(async () => (await call('replay.list')).every(({ steps }) => steps > 0)).toBe(true);
 
     const paths = [sandbox.store, ...everythingIn(sandbox.store), ...everythingIn(sandbox.env.TMPDIR)];

@@ -9,6 +9,7 @@ import { Story } from '../analysis/testing/story';
 import { candidateSteps, indexState } from '../store/search-index';
 import { writeSession } from '../store/session-recorder';
 import { createSession, deleteSession, findSession, type NewSession } from '../store/sessions';
+import { sized } from '../testing/sizes';
 import { hasSamples, importSample, tempStore } from '../testing/stores';
 import { libraryOf } from './handlers/search';
 import searchIndexJob from './jobs/search-index.job';
@@ -100,7 +101,7 @@ describe('search', () => {
           expect(await places(part, { session: id })).toEqual([`${id}0`]);
         },
       ),
-      { seed: 7, numRuns: 150 },
+      { seed: 7, numRuns: sized(60, 600) },
     );
   });
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { nameOf, PENDING_MARK, treeSettingsSchema, VIEW_NAMES } from '../../shared/model/tree';
+import { sized } from '../testing/sizes';
 import { momentAfterAppend, renderAt, summarizerInput } from './history';
 import { REFUSED_STUB, SummaryRefused } from './node-summarizer';
 import { nodePrompt, offlineSummarizer } from './summarizers';
@@ -194,7 +195,7 @@ test('with answers in any order and restarts anywhere, it does what the plain ve
     fc.asyncProperty(smallSettings, fc.array(action, { minLength: 100, maxLength: 250 }), agrees),
     {
       seed: 3,
-      numRuns: 40,
+      numRuns: sized(12, 200),
     },
   );
 });

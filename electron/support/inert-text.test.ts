@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { activeMarkup, HOSTILE, rawControls } from '../testing/hostile';
+import { sized } from '../testing/sizes';
 import { csvCell, fenced, inertJson, inertMarkdown, markdownLiteral } from './inert-text';
 
 test('the checks see what the hostile text holds', () => {
@@ -45,7 +46,7 @@ test.each([inertMarkdown, fenced, markdownLiteral])('no mix of markup survives %
     fc.property(fc.array(piece, { maxLength: 14, size: 'max' }), (pieces) => {
       expect(activeMarkup(write(pieces.join('')))).toEqual([]);
     }),
-    { seed: 1, numRuns: 600 },
+    { seed: 1, numRuns: sized(200, 2000) },
   );
 });
 
