@@ -57,7 +57,11 @@ function columnsOf({ buckets, scale }: Scene): Column[] {
   return columns;
 }
 
-function drawStack({ context, palette, bottom, yOf }: Plot, columns: Column[]): void {
+const isCrowdedWith = (columns: Column[], { width }: TimelineScale): boolean => columns.length >= width / 6;
+
+function drawStack({ context, palette, bottom, yOf, scale }: Plot, columns: Column[]): void {
+  // Edges on whole pixels are filled nearly twice as fast, but in wide columns a thin layer would look dashed.
+  const snap = isCrowdedWith(columns, scale) ? Math.round : (y: number): number => y;
   const tops = columns.map(({ peak }) => peak.total);
   // Each layer is filled down to the axis and then covered by the next, which leaves no seams.
   for (const layer of LAYERS.toReversed()) {
@@ -66,8 +70,7 @@ function drawStack({ context, palette, bottom, yOf }: Plot, columns: Column[]): 
     let isPresent = false;
     columns.forEach(({ left, right, peak }, index) => {
       const [top, tokens] = [tops[index] ?? 0, tokensOfLayer(peak, layer)];
-      // Edges on whole pixels are filled nearly twice as fast.
-      const y = Math.round(yOf(top));
+      const y = snap(yOf(top));
       context.lineTo(left, y);
       context.lineTo(columns[index + 1]?.left ?? right, y);
       tops[index] = Math.max(0, top - tokens);
@@ -82,7 +85,7 @@ function drawStack({ context, palette, bottom, yOf }: Plot, columns: Column[]): 
 function drawRecorded({ context, palette, yOf, scale }: Plot, columns: Column[]): void {
   context.fillStyle = palette.text;
   context.beginPath();
-  const isCrowded = columns.length >= scale.width / 6;
+  const isCrowded = isCrowdedWith(columns, scale);
   for (const { left, right, recorded } of columns) {
     if (recorded === 0) continue;
     const x = scale.axis === 'step' ? (left + right) / 2 : left;
