@@ -37,7 +37,7 @@ test('a message and a fact are pinned, and a note that was given back is on the 
   await expect(text).toHaveValue('The port is 7071.');
   await dialog.getByRole('radio', { name: 'Every session in orchard' }).click();
   await dialog.getByRole('button', { name: 'Pin', exact: true }).dblclick();
-  await expect(page.getByRole('button', { name: 'Pins (1)' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Pins: 1' })).toBeVisible();
 
   await goto('#/session/orchard?tab=compaction&facts=all');
   await expect(page.getByText('What this note holds counts as kept.')).toBeVisible();
@@ -51,7 +51,7 @@ test('a message and a fact are pinned, and a note that was given back is on the 
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Pin', exact: true }).click();
 
-  await page.getByRole('button', { name: 'Pins (2)' }).click();
+  await page.getByRole('button', { name: 'Pins: 2' }).click();
   await dialog.getByRole('button', { name: 'Unpin: The port' }).dblclick();
   await expect(dialog.getByRole('listitem')).toHaveCount(1);
   expect((await call('pins.list')).pins).toMatchObject([{ text: RULE, project: null, step: 0 }]);

@@ -24,7 +24,7 @@ function PinsAction(props: SessionProps): ReactNode {
           variant="ghost"
           className={count === 0 ? 'button-icon' : undefined}
           icon={Pin}
-          aria-label={count === 0 ? 'Pins' : `Pins (${count})`}
+          aria-label={count === 0 ? 'Pins' : `Pins: ${count}`}
           onClick={() => openPins()}
         >
           {count > 0 && count}
