@@ -16,10 +16,9 @@ const FILE = 'deleted.json';
 const NONE: Deletions = { sessions: [], logs: [] };
 
 export function deletionsIn(store: Store): Deletions {
-  const all = (sql: string): string[] => store.statement<string>(sql).pluck().all();
   return {
-    sessions: all('SELECT native_id FROM deleted_sessions'),
-    logs: all('SELECT path FROM deleted_logs'),
+    sessions: store.values<string>('SELECT native_id FROM deleted_sessions'),
+    logs: store.values<string>('SELECT path FROM deleted_logs'),
   };
 }
 

@@ -7,7 +7,7 @@ import { openTab, useRoute } from '../app/router';
 import { Lane, LaneSpan, plural, type Tone } from '../ui';
 import { harmTone } from './harm-card';
 
-/** Each costs a restyle in every frame of a zoom. */
+/** Each costs a restyle whenever the range changes and comes to rest. */
 const MAX_SPANS = 60;
 
 interface Mark {

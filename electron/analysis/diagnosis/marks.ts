@@ -1,5 +1,6 @@
 import { gravestFirst } from '../../../shared/model/diagnosis';
 import type { CompactionLoss, LossMarks } from '../../../shared/model/loss';
+import { groupedBy } from '../../support/lists';
 
 const MARKS_PER_LANE = 400;
 
@@ -15,8 +16,8 @@ export function marksWithin(
     if (marks.length === 0) return null;
     const within = marks.filter(({ step }) => step >= fromStep && step <= toStep);
     if (within.length <= MARKS_PER_LANE) return within;
-    const taken = new Set<number>();
-    return within.filter(({ step }) => taken.size < taken.add(Math.floor(step / stepsPerMark)).size);
+    const places = groupedBy(within, ({ step }) => Math.floor(step / stepsPerMark));
+    return [...places.values()].flatMap((sharing) => sharing.slice(0, 1));
   }
 
   return {
